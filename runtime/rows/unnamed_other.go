@@ -1,0 +1,19 @@
+//go:build !windows
+
+package rows
+
+import (
+	"errors"
+	"os"
+)
+
+func createUnnamed(dir string) (*os.File, error) {
+	f, err := os.CreateTemp(dir, "sqlc-gen-spill-")
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Remove(f.Name()); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}

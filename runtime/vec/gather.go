@@ -1,0 +1,55 @@
+package vec
+
+// Gather makes v a copy of the values of src at rows. Codes stay codes, and
+// text is not copied. Src must not be v's own data.
+func (v *Vector) Gather(src *Data, rows []int32) {
+	switch {
+	case v.Kind == TextKind && src.Dict == nil:
+		gather(v.MakeTexts(len(rows)), src.Strs, rows)
+	case v.Kind == WideKind || v.Kind == IntervalKind:
+		gather(v.MakeWides(len(rows)), src.Wides, rows)
+	default:
+		gather(v.MakeInts(len(rows)), src.Ints, rows)
+	}
+	v.Dict, v.Stable = src.Dict, src.Stable
+	v.Bounded, v.Min, v.Max = src.Bounded, src.Min, src.Max
+	if src.Nulls != nil {
+		gather(v.MakeNulls(len(rows)), src.Nulls, rows)
+	}
+}
+
+// Gather makes b a copy of the given rows of src, which has the same kinds.
+func (b *Batch) Gather(src *Batch, rows []int32) {
+	b.Len = len(rows)
+	for i, v := range b.Cols {
+		v.Gather(&src.Cols[i].Data, rows)
+	}
+}
+
+// View makes b a view of the rows from up to to of src, which has the same kinds.
+func (b *Batch) View(src *Batch, from, to int) {
+	b.Len = to - from
+	for i, v := range b.Cols {
+		v.Data = src.Cols[i].Slice(from, to)
+	}
+}
+
+// Kept out of line so that the loop has the registers to itself.
+//
+//go:noinline
+func gather[T any, I int32 | int64](dst, src []T, rows []I) {
+	dst = dst[:len(rows)]
+	for i, row := range rows {
+		dst[i] = src[row]
+	}
+}
+
+var allRows = func() (rows [BatchSize]int32) {
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	return rows
+}()
+
+// AllRows returns the selection 0, 1, ... n-1, which must not be changed.
+func AllRows(n int) []int32 { return allRows[:n:n] }
