@@ -131,3 +131,6 @@ func (c *Cursor) Each(b *Buffer, visit func(*vec.Batch) error) error {
 	}
 	return nil
 }
+
+// Kinds returns the kinds of the columns, once there is a row.
+func (b *Buffer) Kinds() []vec.Kind { return b.kinds }

@@ -29,7 +29,7 @@ type extent struct {
 
 func (f *File) write(b *vec.Batch) (extent, error) {
 	if f.file == nil {
-		file, err := createUnnamed(f.Budget.TempDir)
+		file, err := CreateUnnamed(f.Budget.TempDir)
 		if err != nil {
 			return extent{}, &spillError{"create", err}
 		}

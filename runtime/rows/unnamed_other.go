@@ -7,7 +7,8 @@ import (
 	"os"
 )
 
-func createUnnamed(dir string) (*os.File, error) {
+// CreateUnnamed makes a private temporary file that is gone once it is closed, even by a kill.
+func CreateUnnamed(dir string) (*os.File, error) {
 	f, err := os.CreateTemp(dir, "sqlc-gen-spill-")
 	if err != nil {
 		return nil, err

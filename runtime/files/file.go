@@ -1,0 +1,138 @@
+package files
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"sync"
+
+	"github.com/sqlc-gen/sqlc-gen/runtime/rows"
+)
+
+// File is one input of a table: a regular file, or a stream such as a pipe.
+type File struct {
+	// Path names the file in messages.
+	Path string
+	// Size is in bytes, and -1 for a stream.
+	Size int64
+
+	modified  int64
+	stream    *stream
+	partition []folder
+}
+
+// Handle is an open regular file.
+type Handle interface {
+	io.ReaderAt
+	io.Closer
+}
+
+// Open reads the file from its start. What Format.Inspect reads of a stream
+// is kept, so that one scan can read it again.
+func (f *File) Open() (io.ReadCloser, error) {
+	if f.stream != nil {
+		return f.stream.open()
+	}
+	return os.Open(f.Path)
+}
+
+// OpenAt opens the file for reading at any offset, and returns its size.
+// A stream is first copied to a temporary file.
+func (f *File) OpenAt() (Handle, int64, error) {
+	if f.stream != nil {
+		return f.stream.spool()
+	}
+	file, err := os.Open(f.Path)
+	return file, f.Size, err
+}
+
+// stream is an input that can be read only once.
+type stream struct {
+	connect func() (io.ReadCloser, error)
+
+	mutex     sync.Mutex
+	input     io.ReadCloser
+	head      bytes.Buffer // what was read before the scan
+	scanning  bool
+	used      bool
+	copy      *os.File
+	copyBytes int64
+}
+
+func (s *stream) open() (io.ReadCloser, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.rewind(s.scanning)
+}
+
+// rewind returns a reader from the start. Unless it is the last, it keeps what it reads.
+func (s *stream) rewind(last bool) (io.ReadCloser, error) {
+	if s.used {
+		return nil, errors.New("a pipe can be read only once; use CACHE TABLE to read it again")
+	}
+	if s.input == nil {
+		input, err := s.connect()
+		if err != nil {
+			return nil, err
+		}
+		s.input = input
+	}
+	head := bytes.NewReader(s.head.Bytes())
+	if !last {
+		return io.NopCloser(io.MultiReader(head, io.TeeReader(s.input, &s.head))), nil
+	}
+	s.used, s.head = true, bytes.Buffer{}
+	return struct {
+		io.Reader
+		io.Closer
+	}{io.MultiReader(head, s.input), s.input}, nil
+}
+
+func (s *stream) beginScan() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.scanning = true
+}
+
+// spool copies the stream to a file with no name, which lasts as long as the stream does.
+func (s *stream) spool() (Handle, int64, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.copy == nil {
+		input, err := s.rewind(true)
+		if err != nil {
+			return nil, 0, err
+		}
+		file, err := rows.CreateUnnamed("")
+		if err == nil {
+			s.copyBytes, err = io.Copy(file, input)
+		}
+		if err = errors.Join(err, input.Close()); err != nil {
+			return nil, 0, err
+		}
+		s.copy = file
+	}
+	return struct {
+		io.ReaderAt
+		io.Closer
+	}{s.copy, io.NopCloser(nil)}, s.copyBytes, nil
+}
+
+// inFile makes sure that err names the file, once.
+func inFile(path string, err error) error {
+	if _, placed := errors.AsType[*DataError](err); placed || err == nil {
+		return err
+	}
+	if pathError, ok := err.(*fs.PathError); ok {
+		err = pathError.Err
+	}
+	return &DataError{Path: path, Err: err}
+}
+
+// folder is one name=value element of a path.
+type folder struct {
+	name, value string
+	null        bool
+}
