@@ -50,6 +50,8 @@ type Predicate struct {
 	Loop   int
 	// Contains, if not empty, is in every text that passes.
 	Contains string
+	// Excludes, if not empty, is in every text that fails, NULL aside.
+	Excludes string
 }
 
 // Hint ties a column to the number under which a filter on it is published.

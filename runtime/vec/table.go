@@ -20,6 +20,8 @@ type ScanRequest struct {
 	// MayMatch reports whether a row may pass if its column is NULL or between
 	// lo and hi. It is safe for concurrent use, and may get stricter during a scan.
 	MayMatch func(column int, lo, hi Value) bool
+	// MayMatchNotNull is MayMatch for rows that are known not to be NULL. It is nil or stricter.
+	MayMatchNotNull func(column int, lo, hi Value) bool
 	// Matches reports whether a row may pass if its column has exactly this value.
 	// It is for use before Scan returns.
 	Matches func(column int, value Value) bool
@@ -61,6 +63,9 @@ type Packed struct {
 	Base, Max int64  // bounds on the values
 	Dict      *Dict
 	Nulls     []uint64 // a bit for each row, or nil
+
+	// Text holds text that has no dictionary. Width is then 0, and only Nulls is set besides.
+	Text Joined
 }
 
 // Sink takes a query's result. Threads encode rows side by side, each into its

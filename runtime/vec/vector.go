@@ -37,7 +37,22 @@ type Dict struct {
 	Values []string
 	// Sorted means that the values ascend strictly, so codes compare as their texts do.
 	Sorted bool
+	// Joined is empty, or holds the same values.
+	Joined Joined
 }
+
+// Joined is texts laid end to end, so that they can be searched together.
+// Text i is Bytes[Starts[i]:Starts[i+1]].
+type Joined struct {
+	Bytes  string
+	Starts []int
+}
+
+// At returns text i.
+func (j Joined) At(i int) string { return j.Bytes[j.Starts[i]:j.Starts[i+1]] }
+
+// Slice returns a view of the texts from up to to.
+func (j Joined) Slice(from, to int) Joined { return Joined{j.Bytes, j.Starts[from : to+1]} }
 
 // Data is the contents of a column. Beneath a NULL lies an arbitrary valid value.
 type Data struct {

@@ -1,0 +1,90 @@
+package simd
+
+import "math/bits"
+
+// Bitmap is a set of integers from Min to Max, which are less than 1<<31 apart.
+type Bitmap struct {
+	Min, Max int64
+	Bits     Mask // bit i stands for Min+i
+}
+
+// Has reports whether x is in the set.
+func (b *Bitmap) Has(x int64) bool { return b.Min <= x && x <= b.Max && b.Bits.Has(int(x-b.Min)) }
+
+// KeepIn clears the bits of the rows whose value is not in the set.
+func (m Mask) KeepIn(s Ints, set *Bitmap) {
+	w, ok := s.window(set.Min, set.Max)
+	if !ok {
+		clear(m)
+		return
+	}
+	firstBit := w.first + uint64(s.Base-set.Min)
+	members := set.Bits[:(firstBit+w.span)/64+1]
+	done := inBulk(m[:s.Len()/64], s, w, members, firstBit)
+	m, s = m[done:], s.Slice(done*64, s.Len())
+	switch s.Width {
+	case 1:
+		keepIn(m, s.Bytes, w, members, firstBit)
+	case 2:
+		keepIn(m, view[uint16](s.Bytes), w, members, firstBit)
+	case 4:
+		keepIn(m, view[uint32](s.Bytes), w, members, firstBit)
+	default:
+		keepIn(m, view[uint64](s.Bytes), w, members, firstBit)
+	}
+}
+
+func keepIn[T offset](m Mask, offsets []T, w window, members Mask, firstBit uint64) {
+	for i := range m {
+		var word uint64
+		xs := group(offsets, i)
+		for j := len(xs) - 1; j >= 0; j-- {
+			x := uint64(xs[j]) - w.first
+			inside := bit(x <= w.span)
+			x = x&-inside + firstBit
+			word = word*2 + members[x/64]>>(x%64)&inside
+		}
+		m[i] &= word
+	}
+}
+
+// Bloom is a Bloom filter that keeps the four bits of a value in one word, so
+// that a test reads memory once. Its length is a power of two, from 2 to 1<<24.
+type Bloom []uint64
+
+const bloomMultiplier = 0x9E3779B97F4A7C15
+
+// shift leaves the top bits of a hash, which choose its word.
+func (b Bloom) shift() uint { return uint(bits.LeadingZeros64(uint64(len(b) - 1))) }
+
+func bloomHash(x int64) uint64 { return (uint64(x) ^ uint64(x)>>32) * bloomMultiplier }
+
+func bloomBits(hash uint64) uint64 {
+	return 1<<(hash>>16&63) | 1<<(hash>>22&63) | 1<<(hash>>28&63) | 1<<(hash>>34&63)
+}
+
+// Add puts x in the filter.
+func (b Bloom) Add(x int64) {
+	hash := bloomHash(x)
+	b[hash>>b.shift()] |= bloomBits(hash)
+}
+
+// MayHave reports whether x may have been added.
+func (b Bloom) MayHave(x int64) bool {
+	hash := bloomHash(x)
+	return bloomBits(hash)&^b[hash>>b.shift()] == 0
+}
+
+// KeepLikely clears the bits of the rows whose value is surely not in the filter.
+func (m Mask) KeepLikely(values []int64, filter Bloom) {
+	shift := filter.shift() & 63
+	for i := likelyBulk(m[:len(values)/64], values, filter); i < len(m); i++ {
+		var word uint64
+		xs := group(values, i)
+		for j := len(xs) - 1; j >= 0; j-- {
+			hash := bloomHash(xs[j])
+			word = word*2 + bit(bloomBits(hash)&^filter[hash>>shift] == 0)
+		}
+		m[i] &= word
+	}
+}
