@@ -23,6 +23,7 @@
 //	{k: v}                        struct_pack(k := v)
 //	MAP {k: v}                    map([k], [v])
 //	l[i], l[a:b]                  array_extract(l, i), array_slice(l, a, b) with 1 and -1 for missing bounds
+//	l[:i]                         array_extract(l, :i), with a parameter; the slice is l[: i]
 //	percentile_cont(p) WITHIN GROUP (ORDER BY x)   quantile_cont(x, p), and so quantile_disc and mode
 //	a NOT IN, NOT LIKE, NOT BETWEEN ...            NOT (...)
 //	a IS TRUE                     CAST(a AS BOOLEAN) IS NOT DISTINCT FROM true
@@ -35,6 +36,8 @@ import "github.com/sqlc-gen/sqlc-gen/internal/diag"
 const (
 	// MaxStatementBytes bounds the size of one statement.
 	MaxStatementBytes = 16 << 20
+	// MaxTokens bounds the tokens of one statement, commas and the plain constants of VALUES and IN aside.
+	MaxTokens = 2_000_000
 	// MaxNesting bounds how deeply brackets and CASE expressions nest.
 	MaxNesting = 1000
 	// MaxDepth bounds the height of a tree, which chains of operators and joins add to.

@@ -53,6 +53,9 @@ func (b *builder) expr(c grammar.IExprContext) Expr {
 	if c == nil {
 		return nil
 	}
+	if firstKind(c) == grammar.SQLParserDATUM {
+		return b.literal(c.GetStart())
+	}
 	if c.GetChildCount() == 1 {
 		return b.conjunction(c.Conjunction(0))
 	}
@@ -135,7 +138,13 @@ func (b *builder) in(arg Expr, c grammar.IComparandContext) Expr {
 	if c.Subquery() != nil {
 		return &Quantified{Loc: b.loc(c), Op: Eq, Arg: arg, Query: b.query(c.Subquery().Query())}
 	}
-	return &InList{b.loc(c), arg, b.exprs(c.Exprs())}
+	list := b.exprs(c.Exprs())
+	if len(list) == 1 {
+		if doubled, ok := list[0].(*Subquery); ok { // IN ((SELECT ...))
+			return &Quantified{Loc: b.loc(c), Op: Eq, Arg: arg, Query: doubled.Query}
+		}
+	}
+	return &InList{b.loc(c), arg, list}
 }
 
 func (b *builder) value(c grammar.IValueContext) Expr {
@@ -189,7 +198,7 @@ func (b *builder) suffix(at Loc, e Expr, c grammar.ISuffixContext) Expr {
 			return &Column{at, append(column.Parts, b.name(c.Name()))}
 		}
 		return &Field{at, e, b.name(c.Name())}
-	case c.COLON() == nil:
+	case c.COLON() == nil && c.GetLow() != nil:
 		return call(at, "array_extract", e, b.expr(c.GetLow()))
 	}
 	return call(at, "array_slice", e, b.exprOr(c.GetLow(), at, "1"), b.exprOr(c.GetHigh(), at, "-1"))

@@ -57,11 +57,12 @@ func (b *builder) primary(primary grammar.IPrimaryContext) Expr {
 
 func (b *builder) literal(t antlr.Token) *Literal {
 	at, kind := b.tokenLoc(t), Integer
-	switch t.GetTokenType() {
-	case grammar.SQLParserNULL:
+	switch t.(*token).lexed {
+	case grammar.SQLParserWORD:
+		if word := b.spelling(t); word != "null" {
+			return &Literal{at, Bool, word}
+		}
 		return &Literal{Loc: at}
-	case grammar.SQLParserTRUE, grammar.SQLParserFALSE:
-		return &Literal{at, Bool, b.spelling(t)}
 	case grammar.SQLParserSTRING:
 		return &Literal{at, String, b.unquote(t)}
 	case grammar.SQLParserDECIMAL:

@@ -13,6 +13,8 @@ import (
 type bracket struct {
 	at          int  // index of the token
 	startsQuery bool // only parentheses stand between it and a query
+	holdsData   bool // it is an IN list or a row of VALUES
+	afterData   bool // the last bracket inside it held data
 	lambdaNext  bool // the next -> belongs to a lambda
 }
 
@@ -24,12 +26,17 @@ type marker struct {
 }
 
 func (b *builder) markContext() {
-	m := marker{builder: b}
+	m, counted := marker{builder: b}, 0
 	for i := range b.tokens {
 		if m.isPlainWord(i) {
 			b.tokens[i].kind = grammar.SQLParserWORD
 		}
 		m.track(i)
+		if kind := b.kind(i); kind != grammar.SQLParserDATUM && kind != grammar.SQLParserCOMMA {
+			if counted++; counted > MaxTokens {
+				b.fail(b.tokenLoc(&b.tokens[i]), "statement has more tokens than the limit of %d", MaxTokens)
+			}
+		}
 	}
 }
 
@@ -48,6 +55,8 @@ func (m *marker) isPlainWord(i int) bool {
 		return false
 	case m.kind(i-1) == grammar.SQLParserDOT:
 		return true
+	case kind == grammar.SQLParserARRAY:
+		return next != grammar.SQLParserOPEN_BRACKET && next != grammar.SQLParserLESS
 	case kind == grammar.SQLParserINTERVAL:
 		signedOrParameter := next == grammar.SQLParserMINUS || next == grammar.SQLParserCOLON
 		return !isNumber(next) && !slices.Contains(intervalStarts, next) && (!signedOrParameter || m.kind(i+3) != grammar.SQLParserTIME_UNIT)
@@ -92,7 +101,16 @@ func (m *marker) track(i int) {
 		m.close(i)
 	case grammar.SQLParserSELECT, grammar.SQLParserWITH, grammar.SQLParserFROM, grammar.SQLParserVALUES:
 		if previous == grammar.SQLParserOPEN && m.kind(i-2) != grammar.SQLParserTRIM {
-			m.tokens[top.at].kind, top.startsQuery = grammar.SQLParserSUBQUERY, true
+			m.tokens[top.at].kind, top.startsQuery, top.holdsData = grammar.SQLParserSUBQUERY, true, false
+		}
+	case grammar.SQLParserINTEGER, grammar.SQLParserDECIMAL, grammar.SQLParserFLOAT, grammar.SQLParserSTRING,
+		grammar.SQLParserTRUE, grammar.SQLParserFALSE, grammar.SQLParserNULL:
+		if top.holdsData && m.isWholeItem(i) {
+			m.tokens[i].kind = grammar.SQLParserDATUM
+		}
+	case grammar.SQLParserCOLON:
+		if previous == grammar.SQLParserOPEN_BRACKET && !m.startsParameter(i) {
+			m.tokens[i].kind = grammar.SQLParserOPEN_START
 		}
 	case grammar.SQLParserCOMMA:
 		top.lambdaNext = true
@@ -102,6 +120,17 @@ func (m *marker) track(i int) {
 		}
 		top.lambdaNext = false
 	}
+}
+
+func (m *marker) isWholeItem(i int) bool {
+	previous, next := m.kind(i-1), m.kind(i+1)
+	return (previous == grammar.SQLParserOPEN || previous == grammar.SQLParserCOMMA) &&
+		(next == grammar.SQLParserCLOSE || next == grammar.SQLParserCOMMA)
+}
+
+func (m *marker) startsParameter(colon int) bool {
+	next := m.tokens[colon+1]
+	return next.lexed == grammar.SQLParserWORD && next.start == m.tokens[colon].end
 }
 
 // top returns the innermost bracket, or one at no token.
@@ -116,7 +145,9 @@ func (m *marker) push(i int) {
 	if len(m.open) > MaxNesting {
 		m.fail(m.tokenLoc(&m.tokens[i]), "brackets and CASE nest deeper than the limit of %d", MaxNesting)
 	}
-	m.open = append(m.open, bracket{at: i})
+	previous := m.kind(i - 1)
+	nextRow := previous == grammar.SQLParserCOMMA && m.kind(i-2) == grammar.SQLParserCLOSE && m.top().afterData
+	m.open = append(m.open, bracket{at: i, holdsData: nextRow || previous == grammar.SQLParserIN || previous == grammar.SQLParserVALUES})
 }
 
 func (m *marker) popIf(kind int32) bool {
@@ -134,10 +165,12 @@ func (m *marker) close(i int) {
 	}
 	inner := *m.top()
 	m.open = m.open[:len(m.open)-1]
-	if outer := m.top(); inner.startsQuery && outer.at == inner.at-1 && m.kind(outer.at) == grammar.SQLParserOPEN {
+	outer := m.top()
+	outer.afterData = inner.holdsData
+	if inner.startsQuery && outer.at == inner.at-1 && m.kind(outer.at) == grammar.SQLParserOPEN {
 		outer.startsQuery = true
 		if slices.Contains(afterQuery, m.kind(i+1)) {
-			m.tokens[outer.at].kind = grammar.SQLParserSUBQUERY
+			m.tokens[outer.at].kind, outer.holdsData = grammar.SQLParserSUBQUERY, false
 		}
 	}
 }

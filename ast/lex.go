@@ -15,7 +15,9 @@ import (
 // token is the part of antlr.Token that the parser uses, at a fraction of the usual size.
 type token struct {
 	antlr.Token
-	kind, start, end int32
+	kind       int32 // as the parser sees it
+	lexed      int32 // as the lexer saw it
+	start, end int32
 }
 
 func (t *token) GetTokenType() int { return int(t.kind) }
@@ -38,7 +40,7 @@ func lex(text string) iter.Seq[token] {
 		for input.next < len(text) {
 			t := token{start: int32(input.next)}
 			t.kind = int32(lexer.Match(input, antlr.LexerDefaultMode))
-			t.end = int32(input.next)
+			t.lexed, t.end = t.kind, int32(input.next)
 			if t.kind == grammar.SQLParserWORD {
 				t.kind = wordKind(t.in(text))
 			}

@@ -9,6 +9,8 @@ tokens {
     // Marked by context.
     SUBQUERY,     // a '(' that encloses a query
     LAMBDA_ARROW, // a '->' that follows a lambda's parameters
+    OPEN_START,   // the ':' of [:n] where it does not begin a parameter
+    DATUM,        // a literal that is a whole item of a VALUES row or an IN list
     TIME_UNIT,    // DAY, HOURS and so on
     UNSUPPORTED,  // a word that must not pass for an alias, such as ASOF
 
@@ -151,7 +153,7 @@ sampleSize: (number | parameter) ('%' | PERCENT | ROWS)?;
 // in one left-recursive rule, long conditions would take seconds to parse.
 
 exprs: expr (',' expr)* ','?;
-expr: conjunction (OR conjunction)*;
+expr: DATUM | conjunction (OR conjunction)*;
 conjunction: predicate (AND predicate)*;
 predicate: NOT* comparand test*;
 
@@ -178,7 +180,7 @@ value
     ;
 
 operand: signs+=('+' | '-' | '~')* primary suffix*;
-suffix: '::' dataType | '.' name | '[' (':' high=expr? | low=expr (':' high=expr?)?) ']';
+suffix: '::' dataType | '.' name | '[' (OPEN_START high=expr? | low=expr (':' high=expr?)?) ']';
 
 primary
     : (INTEGER | DECIMAL | FLOAT | STRING | TRUE | FALSE | NULL)                   # literal
@@ -230,7 +232,7 @@ path: name ('.' name)*;
 key: label | STRING;
 
 name
-    : WORD | QUOTED_NAME | TIME_UNIT | ANALYZE | ARRAY | AT | BY | CACHE | COLLECTION | COMMENT | COPY
+    : WORD | QUOTED_NAME | TIME_UNIT | ANALYZE | AT | BY | CACHE | COLLECTION | COMMENT | COPY
     | CUBE | CURRENT | DEALLOCATE | DEFINED | DELIMITED | DIV | DROP | ESCAPE | ESCAPED | EXCLUDE
     | EXECUTE | EXPLAIN | EXTERNAL | FIELDS | FILTER | FIRST | FOLLOWING | FORMAT | GROUPING | GROUPS
     | IF | IGNORE | INDEX | INSERT | ITEMS | KEY | KEYS | LAMBDA | LAST | LINES | LOCATION | MAP
