@@ -19,7 +19,7 @@ type Column struct {
 	Type vec.Type
 }
 
-func (c *Column) String() string { return vec.QuoteName(c.Name) + "#" + strconv.Itoa(c.ID) }
+func (c *Column) String() string { return Printable(vec.QuoteName(c.Name)) + "#" + strconv.Itoa(c.ID) }
 
 // IDs hands out the numbers of one query's columns and shared subplans.
 type IDs struct{ columns, shared int }

@@ -57,6 +57,7 @@ func obtain[T any](a *Account, n int) (s []T, recycled bool) {
 	b, recycled := pools[class].Get().(*block)
 	if !recycled {
 		b = &block{make([]uint64, capacity), class}
+		adviseHugePages(b.words)
 	}
 	a.blocks = append(a.blocks, b)
 	a.Charge(int64(capacity) * 8)

@@ -134,3 +134,17 @@ func (c *Cursor) Each(b *Buffer, visit func(*vec.Batch) error) error {
 
 // Kinds returns the kinds of the columns, once there is a row.
 func (b *Buffer) Kinds() []vec.Kind { return b.kinds }
+
+// Write adds src as a chunk of its own, straight to a file. No rows may be in memory.
+func (b *Buffer) Write(src *vec.Batch, to *File) error {
+	if b.kinds == nil {
+		b.kinds = src.Kinds()
+	}
+	e, err := to.write(src)
+	if err != nil {
+		return err
+	}
+	b.spilled = append(b.spilled, e)
+	b.len += src.Len
+	return nil
+}

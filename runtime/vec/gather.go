@@ -1,7 +1,7 @@
 package vec
 
 // Gather makes v a copy of the values of src at rows. Codes stay codes, and
-// text is not copied. Src must not be v's own data.
+// text is not copied. Src may be a copy of v's own Data only if rows ascend strictly.
 func (v *Vector) Gather(src *Data, rows []int32) {
 	switch {
 	case v.Kind == TextKind && src.Dict == nil:

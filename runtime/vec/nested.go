@@ -90,6 +90,14 @@ func AppendElement(b []byte, t Type, v Value) []byte {
 	return AppendInt(b, v.Int)
 }
 
+// AppendExact is AppendElement for a list that is only stored, never compared: it keeps the sign of a zero.
+func AppendExact(b []byte, t Type, v Value) []byte {
+	if !v.Null && t.Kind() == FloatKind {
+		return AppendInt(b, v.Int)
+	}
+	return AppendElement(b, t, v)
+}
+
 func appendOrdered(b []byte, x int64) []byte {
 	return binary.BigEndian.AppendUint64(b, uint64(x)^1<<63)
 }

@@ -140,6 +140,14 @@ func (v *Vector) MakeNulls(n int) []bool {
 // Len returns the number of values.
 func (d *Data) Len() int { return max(len(d.Ints), len(d.Wides), len(d.Strs)) }
 
+// Magnitude bounds the absolute value of a column of integers.
+func (d *Data) Magnitude() float64 {
+	if !d.Bounded {
+		return 1 << 63
+	}
+	return max(-float64(d.Min), float64(d.Max))
+}
+
 // Floats returns the values of a FloatKind column.
 func (d *Data) Floats() []float64 { return Recast[float64](d.Ints) }
 

@@ -1,0 +1,275 @@
+package exec
+
+import (
+	"github.com/sqlc-gen/sqlc-gen/runtime/keys"
+	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
+)
+
+// outcome is what a probe row has met so far. A later one is never replaced by an earlier.
+type outcome uint8
+
+const (
+	unmatched outcome = iota
+	undecided         // a Mark join's test was NULL
+	matched
+)
+
+// prober is one worker's side of a join.
+type prober struct {
+	*joinRun
+	worker *worker
+	out    consumer
+	table  *joinTable
+	pass   *joinPass
+	seen   int // rows of this morsel, counted for a pass
+
+	keyCols []*vec.Vector
+	scratch keys.Scratch
+	// outcomes is for the rows of the batch in hand, and buildMatched for the table's.
+	outcomes, ownOutcomes []outcome
+	buildMatched          []bool
+	heads                 []int32
+	probeRows, buildRows  []int32
+
+	residual, test       pairRunner
+	fromProbe, fromBuild picker
+	padding              padder
+	mark                 vec.Vector
+	result               vec.Batch
+}
+
+func (r *joinRun) newProber(w *worker, t *joinTable, pass *joinPass) *prober {
+	p := &prober{joinRun: r, worker: w, out: r.next(w), table: t, pass: pass}
+	if r.Kind.tracksBuild() {
+		if t.matched[w.id] == nil {
+			t.matched[w.id] = make([]bool, t.rows.Len)
+		}
+		p.buildMatched = t.matched[w.id]
+	}
+	return p
+}
+
+func (p *prober) flush() error {
+	p.seen = 0
+	return p.out.flush()
+}
+
+func (p *prober) push(b *vec.Batch) error {
+	heads := p.find(b)
+	if p.Kind.tracksProbe() {
+		p.startOutcomes(b.Len)
+	}
+	var err error
+	switch keysDecide := p.Residual == nil && p.Test == nil; {
+	case keysDecide && p.Kind >= BuildSemi:
+		p.markChains(heads)
+	case keysDecide && !p.Kind.givesPairs():
+		for i, head := range heads {
+			p.outcomes[i] |= matched * outcome(vec.Bit(head != keys.Missing))
+		}
+	case p.table.chains == nil:
+		err = p.pairOnce(b, heads)
+	default:
+		err = p.pairAlongChains(b, heads)
+	}
+	if err != nil || !p.Kind.tracksProbe() || p.pass != nil && !p.pass.last {
+		return err
+	}
+	return p.emitProbeRows(b)
+}
+
+// find returns the first build row with each probe row's key.
+func (p *prober) find(b *vec.Batch) []int32 {
+	if p.table.index != nil {
+		p.keyCols = appendColumns(p.keyCols[:0], b, p.ProbeKeys)
+		return p.table.index.Find(&p.scratch, p.keyCols, b.Len)
+	}
+	heads := vec.Sized(&p.heads, b.Len)
+	countFrom(heads, int32(min(p.table.rows.Len, 1)-1), 0)
+	return heads
+}
+
+func (p *prober) startOutcomes(n int) {
+	if p.pass != nil {
+		p.outcomes = p.pass.outcomesOf(p.worker.morsel, p.seen, n)
+		p.seen += n
+		return
+	}
+	p.outcomes = vec.Sized(&p.ownOutcomes, n)
+	clear(p.outcomes)
+}
+
+// markChains marks the build rows that have the keys found, walking each chain only once.
+func (p *prober) markChains(heads []int32) {
+	flags, chains := p.buildMatched, p.table.chains
+	for _, row := range heads {
+		for row != keys.Missing && !flags[row] {
+			if flags[row] = true; chains == nil {
+				break
+			}
+			row = chains[row]
+		}
+	}
+}
+
+// pairOnce serves a table whose keys are unique. If every row matches, the probe columns pass uncopied.
+func (p *prober) pairOnce(b *vec.Batch, heads []int32) error {
+	var all int32
+	for _, head := range heads {
+		all |= head
+	}
+	if all >= 0 {
+		return p.pair(b, nil, heads)
+	}
+	rows := found(&p.probeRows, heads, true)
+	return p.pair(b, rows, keep(heads, rows))
+}
+
+func (p *prober) pairAlongChains(b *vec.Batch, heads []int32) error {
+	room := min(vec.BatchSize, b.Len*p.table.rows.Len)
+	probeRows, buildRows := vec.Sized(&p.probeRows, room), vec.Sized(&p.buildRows, room)
+	chains, oneSuffices, n := p.table.chains, p.Kind.tracksProbe() && !p.Kind.givesPairs(), 0
+	for i, row := range heads {
+		for ; row != keys.Missing; row = chains[row] {
+			if n == room {
+				if err := p.pair(b, probeRows, buildRows); err != nil {
+					return err
+				}
+				if n = 0; oneSuffices && p.outcomes[i] == matched {
+					break
+				}
+			}
+			probeRows[n], buildRows[n] = int32(i), row
+			n++
+		}
+	}
+	return p.pair(b, probeRows[:n], buildRows[:n])
+}
+
+// pair handles rows whose keys match. Nil probeRows stand for all the rows of b.
+func (p *prober) pair(b *vec.Batch, probeRows, buildRows []int32) error {
+	if err := p.worker.check(); err != nil || len(buildRows) == 0 {
+		return err
+	}
+	if p.Residual != nil {
+		f, err := p.residual.run(p, p.Residual, nil, b, probeRows, buildRows)
+		if err != nil || len(f.Passed) == 0 {
+			return err
+		}
+		if buildRows = keep(buildRows, f.Passed); probeRows != nil {
+			probeRows = keep(probeRows, f.Passed)
+		} else if len(f.Passed) < b.Len {
+			probeRows = f.Passed
+		}
+	}
+	if p.buildMatched != nil {
+		for _, row := range buildRows {
+			p.buildMatched[row] = true
+		}
+	}
+	if p.Kind.tracksProbe() {
+		if err := p.record(b, probeRows, buildRows); err != nil {
+			return err
+		}
+	}
+	if !p.Kind.givesPairs() {
+		return nil
+	}
+	cols := p.fromProbe.pick(p.result.Cols[:0], b, p.ProbeColumns, probeRows)
+	return p.emit(p.fromBuild.pick(cols, &p.table.rows, p.BuildColumns, buildRows), len(buildRows))
+}
+
+var oneBoolean = []vec.Kind{vec.IntKind}
+
+// record notes the outcome of matching pairs for their probe rows.
+func (p *prober) record(b *vec.Batch, probeRows, buildRows []int32) error {
+	rows := probeRows
+	if rows == nil {
+		rows = vec.AllRows(b.Len)
+	}
+	if p.Test == nil {
+		for _, row := range rows {
+			if p.Kind == Single && p.outcomes[row] == matched {
+				return vec.Fault("a subquery used as a value gave more than one row")
+			}
+			p.outcomes[row] = matched
+		}
+		return nil
+	}
+	f, err := p.test.run(p, p.Test, oneBoolean, b, probeRows, buildRows)
+	if err != nil {
+		return err
+	}
+	for i, row := range rows {
+		if verdict := f.Out[0]; verdict.IsNull(i) {
+			p.outcomes[row] = max(p.outcomes[row], undecided)
+		} else if verdict.Ints[i] != 0 {
+			p.outcomes[row] = matched
+		}
+	}
+	return nil
+}
+
+// emitProbeRows gives the rows that are due for what they did or did not match.
+func (p *prober) emitProbeRows(b *vec.Batch) error {
+	if p.Kind == Mark {
+		p.setMarks(b)
+		return p.emit(append(appendColumns(p.result.Cols[:0], b, p.ProbeColumns), &p.mark), b.Len)
+	}
+	wanted := unmatched
+	if p.Kind == ProbeSemi {
+		wanted = matched
+	}
+	rows, n := vec.Sized(&p.probeRows, b.Len), 0
+	for i, o := range p.outcomes {
+		rows[n] = int32(i)
+		n += int(vec.Bit(o == wanted))
+	}
+	if n == 0 {
+		return nil
+	}
+	if rows = rows[:n]; n == b.Len {
+		rows = nil
+	}
+	cols := p.fromProbe.pick(p.result.Cols[:0], b, p.ProbeColumns, rows)
+	if p.Kind.givesPairs() {
+		cols = p.padding.pad(cols, p.Padding[len(p.ProbeColumns):], n)
+	}
+	return p.emit(cols, n)
+}
+
+func (p *prober) setMarks(b *vec.Batch) {
+	marks := p.mark.MakeInts(b.Len)
+	for i, o := range p.outcomes {
+		marks[i] = vec.Bit(o == matched)
+	}
+	if p.Test == nil && (!p.NullAware || p.buildLen == 0) {
+		return
+	}
+	nulls := p.mark.MakeNulls(b.Len)
+	for i, o := range p.outcomes {
+		nulls[i] = o == undecided || o == unmatched && p.NullAware && (p.buildHasNull || b.Cols[p.ProbeKeys[0]].IsNull(i))
+	}
+}
+
+func (p *prober) emit(cols []*vec.Vector, n int) error {
+	p.result = vec.Batch{Len: n, Cols: cols}
+	return p.out.push(&p.result)
+}
+
+// pairRunner runs a PairLoop.
+type pairRunner struct {
+	frame                *vec.Frame
+	fromProbe, fromBuild picker
+	pairs                vec.Batch
+}
+
+func (r *pairRunner) run(p *prober, l *PairLoop, computed []vec.Kind, b *vec.Batch, probeRows, buildRows []int32) (*vec.Frame, error) {
+	if r.frame == nil {
+		r.frame = p.q.newFrame(computed)
+		r.frame.In = &r.pairs
+	}
+	cols := r.fromProbe.pick(r.pairs.Cols[:0], b, l.Probe, probeRows)
+	r.pairs = vec.Batch{Len: len(buildRows), Cols: r.fromBuild.pick(cols, &p.table.rows, l.Build, buildRows)}
+	return r.frame, p.q.loops[l.Loop](r.frame)
+}
