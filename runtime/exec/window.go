@@ -96,5 +96,3 @@ const (
 	ExcludeGroup
 	ExcludeTies
 )
-
-func (o *Window) produce(q *query, next pipeline) error { panic("exec: Window is not written yet") }
