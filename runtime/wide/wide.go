@@ -134,17 +134,8 @@ func FromFloat(x float64) (vec.Int128, bool) {
 
 // Fits reports whether an integer or decimal type holds a, which is scaled as the type is.
 func Fits(a vec.Int128, t vec.Type) bool {
-	switch t.ID {
-	case vec.HugeInt:
-		return true
-	case vec.UBigInt:
-		return a.Hi == 0
-	case vec.Decimal:
-		return Below(a, Pow10(int(t.Precision)))
-	}
-	x, fits := a.Narrow()
-	lo, hi := t.Range()
-	return fits && lo <= x && x <= hi
+	lo, hi := Range(t)
+	return !a.Less(lo) && !hi.Less(a)
 }
 
 // Of returns a value of an integer or decimal type.
@@ -161,4 +152,19 @@ func Value(a vec.Int128, t vec.Type) vec.Value {
 		return vec.WideValue(a)
 	}
 	return vec.IntValue(int64(a.Lo))
+}
+
+// Range returns the least and greatest value of an integer or decimal type.
+func Range(t vec.Type) (lo, hi vec.Int128) {
+	switch t.ID {
+	case vec.HugeInt:
+		return vec.Int128{Hi: math.MinInt64}, vec.Int128{Lo: math.MaxUint64, Hi: math.MaxInt64}
+	case vec.UBigInt:
+		return lo, vec.Int128{Lo: math.MaxUint64}
+	case vec.Decimal:
+		hi = Pow10(int(t.Precision)).Add(vec.Widen(-1))
+		return Neg(hi), hi
+	}
+	least, greatest := t.Range()
+	return vec.Widen(least), vec.Widen(greatest)
 }
