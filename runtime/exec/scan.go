@@ -1,6 +1,11 @@
 package exec
 
-import "github.com/sqlc-gen/sqlc-gen/runtime/vec"
+import (
+	"slices"
+
+	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
+	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
+)
 
 // Scan reads a table, and drops rows by tests on single columns before it decodes the others.
 type Scan struct {
@@ -57,4 +62,102 @@ type Predicate struct {
 // Hint ties a column to the number under which a filter on it is published.
 type Hint struct{ Column, ID int }
 
-func (s *Scan) produce(q *query, next pipeline) error { panic("exec: Scan is not written yet") }
+// scanRun is one execution of a Scan.
+type scanRun struct {
+	*Scan
+	tests   []columnTest
+	request vec.ScanRequest
+}
+
+func (s *Scan) produce(q *query, next pipeline) (err error) {
+	r := &scanRun{Scan: s, tests: s.tests(q)}
+	r.fillRequest(q.Threads)
+	scanner, err := q.Tables[s.Table].Scan(q.ctx, &r.request)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if closeErr := scanner.Close(); err == nil {
+			err = closeErr
+		}
+	}()
+	return q.parallel(scanner.Morsels(), func(w *worker) error {
+		return newScanCursor(r, scanner.NewReader()).drain(w, next(w))
+	})
+}
+
+// tests returns the scan's tests as they stand for an execution, the cheaper sorts first.
+func (s *Scan) tests(q *query) []columnTest {
+	tests := make([]columnTest, 0, len(s.Comparisons)+len(s.Thresholds)+len(s.KeyFilters)+len(s.Predicates))
+	for _, c := range s.Comparisons {
+		i := 0
+		for i < len(tests) && tests[i].column != c.Column {
+			i++
+		}
+		if i == len(tests) {
+			tests = append(tests, columnTest{column: c.Column, condition: &valueRange{kind: s.Columns[c.Column].Kind}})
+		}
+		tests[i].condition.(*valueRange).restrict(c.Op, c.With.in(q))
+	}
+	for _, hint := range s.Thresholds {
+		if t := q.thresholds.get(hint.ID); t != nil {
+			tests = append(tests, columnTest{column: hint.Column, condition: withinThreshold{t, s.Columns[hint.Column].Kind}, optional: true})
+		}
+	}
+	for _, hint := range s.KeyFilters {
+		if f := q.keyFilters.get(hint.ID); f != nil && f.kind == s.Columns[hint.Column].Kind {
+			tests = append(tests, columnTest{column: hint.Column, condition: f, optional: true})
+		}
+	}
+	for i, p := range s.Predicates {
+		tests = append(tests, columnTest{column: p.Column, condition: newLoopCondition(q, &s.Predicates[i], s.Columns[p.Column].Kind)})
+	}
+	return tests
+}
+
+func (r *scanRun) fillRequest(threads int) {
+	indexes := make([]int, 0, len(r.Columns)+len(r.tests))
+	for _, c := range r.Columns {
+		indexes = append(indexes, c.Index)
+	}
+	filtered := indexes[len(indexes):]
+	for i := range r.tests {
+		if index := r.Columns[r.tests[i].column].Index; !slices.Contains(filtered, index) {
+			filtered = append(filtered, index)
+		}
+	}
+	r.request = vec.ScanRequest{
+		Columns: slices.Clip(indexes), Filtered: filtered, Threads: threads,
+		MayMatch:        func(index int, lo, hi vec.Value) bool { return r.mayMatch(index, lo, hi, true) },
+		MayMatchNotNull: func(index int, lo, hi vec.Value) bool { return r.mayMatch(index, lo, hi, false) },
+		Matches:         r.matches,
+	}
+}
+
+func (r *scanRun) mayMatch(index int, lo, hi vec.Value, orNull bool) bool {
+	for i := range r.tests {
+		t := &r.tests[i]
+		if r.Columns[t.column].Index != index || t.overlaps(lo, hi) {
+			continue
+		}
+		// Of the conditions that can rule out a range, only a threshold passes NULL.
+		if _, passesNull := t.condition.(withinThreshold); !passesNull || !orNull {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *scanRun) matches(index int, value vec.Value) bool {
+	for i := range r.tests {
+		if column := r.Columns[r.tests[i].column]; column.Index == index {
+			s, v, mask := r.tests[i].newSieve(), vec.Vector{Kind: column.Kind}, simd.Mask{1}
+			v.Fill(1, value)
+			// An error is left for the scan of the rows to report.
+			if err := s.siftVector(mask, &v, 1); err == nil && !mask.Has(0) {
+				return false
+			}
+		}
+	}
+	return true
+}

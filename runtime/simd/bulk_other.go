@@ -16,5 +16,5 @@ func selectBulk([]int32, Mask) (done, n int)                   { return 0, 0 }
 func betweenBulk(Mask, Ints, window) int                       { return 0 }
 func floatsBulk(Mask, []float64, float64, float64, uint64) int { return 0 }
 func inBulk(Mask, Ints, window, Mask, uint64) int              { return 0 }
-func likelyBulk(Mask, []int64, Bloom) int                      { return 0 }
+func likelyBulk(Mask, Ints, Bloom) int                         { return 0 }
 func skipBulk(string, string) (skipped int, candidate bool)    { return 0, false }

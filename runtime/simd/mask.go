@@ -30,6 +30,11 @@ func (m Mask) Has(row int) bool { return m[row>>6]>>(row&63)&1 != 0 }
 // SetTo sets the bits of the rows whose flag is set, and clears the others.
 func (m Mask) SetTo(flags []bool) {
 	m.Fill(len(flags))
+	m.KeepFlagged(flags)
+}
+
+// KeepFlagged clears the bits of the rows whose flag is not set.
+func (m Mask) KeepFlagged(flags []bool) {
 	m.KeepBetween(Ints{Bytes: view[byte](flags), Width: 1}, 1, 1)
 }
 

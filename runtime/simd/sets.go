@@ -8,8 +8,20 @@ type Bitmap struct {
 	Bits     Mask // bit i stands for Min+i
 }
 
-// Has reports whether x is in the set.
-func (b *Bitmap) Has(x int64) bool { return b.Min <= x && x <= b.Max && b.Bits.Has(int(x-b.Min)) }
+// AddAll puts values, which are in its range, in the set.
+func (b *Bitmap) AddAll(values []int64) {
+	// Four strands keep ordered values from all waiting on one word.
+	set, least, n := b.Bits, b.Min, len(values)/4
+	for i := range n {
+		set.Set(int(values[i] - least))
+		set.Set(int(values[n+i] - least))
+		set.Set(int(values[2*n+i] - least))
+		set.Set(int(values[3*n+i] - least))
+	}
+	for _, x := range values[4*n:] {
+		set.Set(int(x - least))
+	}
+}
 
 // KeepIn clears the bits of the rows whose value is not in the set.
 func (m Mask) KeepIn(s Ints, set *Bitmap) {
@@ -63,24 +75,23 @@ func bloomBits(hash uint64) uint64 {
 	return 1<<(hash>>16&63) | 1<<(hash>>22&63) | 1<<(hash>>28&63) | 1<<(hash>>34&63)
 }
 
-// Add puts x in the filter.
-func (b Bloom) Add(x int64) {
-	hash := bloomHash(x)
-	b[hash>>b.shift()] |= bloomBits(hash)
-}
-
-// MayHave reports whether x may have been added.
-func (b Bloom) MayHave(x int64) bool {
-	hash := bloomHash(x)
-	return bloomBits(hash)&^b[hash>>b.shift()] == 0
+// AddAll puts values in the filter.
+func (b Bloom) AddAll(values []int64) {
+	shift := b.shift() & 63
+	for _, x := range values {
+		hash := bloomHash(x)
+		b[hash>>shift] |= bloomBits(hash)
+	}
 }
 
 // KeepLikely clears the bits of the rows whose value is surely not in the filter.
-func (m Mask) KeepLikely(values []int64, filter Bloom) {
+func (m Mask) KeepLikely(s Ints, filter Bloom) {
 	shift := filter.shift() & 63
-	for i := likelyBulk(m[:len(values)/64], values, filter); i < len(m); i++ {
+	var values [64]int64
+	for i, n := likelyBulk(m[:s.Len()/64], s, filter), s.Len(); i < len(m); i++ {
+		xs := values[:min(64, n-i*64)]
+		s.Slice(i*64, n).Widen(xs)
 		var word uint64
-		xs := group(values, i)
 		for j := len(xs) - 1; j >= 0; j-- {
 			hash := bloomHash(xs[j])
 			word = word*2 + bit(bloomBits(hash)&^filter[hash>>shift] == 0)
