@@ -4,6 +4,7 @@ package rows
 
 import (
 	"github.com/sqlc-gen/sqlc-gen/runtime/mem"
+	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
@@ -45,7 +46,7 @@ func (s *Store) Append(dst *vec.Data, src *vec.Vector, rows []int32, capacity in
 	case src.Kind == vec.WideKind || src.Kind == vec.IntervalKind:
 		dst.Wides = extend(mem.Grow(&s.Account, dst.Wides, capacity), src.Wides, rows)
 	case src.Kind != vec.TextKind || dst.Dict != nil && dst.Dict == src.Dict:
-		dst.Ints = extend(mem.Grow(&s.Account, dst.Ints, capacity), src.Ints, rows)
+		dst.Ints = extendInts(mem.Grow(&s.Account, dst.Ints, capacity), src.Ints, rows)
 	default:
 		s.appendText(dst, src, rows, capacity)
 	}
@@ -82,6 +83,14 @@ func (s *Store) appendText(dst *vec.Data, src *vec.Vector, rows []int32, capacit
 			dst.Strs[had+i] = s.text.Keep(&s.Account, text)
 		}
 	}
+}
+
+func extendInts(dst, src []int64, rows []int32) []int64 {
+	if rows == nil {
+		return append(dst, src...)
+	}
+	simd.IntsOf(src).Gather(dst[len(dst):][:len(rows)], rows)
+	return dst[:len(dst)+len(rows)]
 }
 
 // extend appends to dst, which has the room.

@@ -1,3 +1,5 @@
+//go:build !amd64 || purego
+
 package simd
 
 import (
@@ -18,3 +20,5 @@ func floatsBulk(Mask, []float64, float64, float64, uint64) int { return 0 }
 func inBulk(Mask, Ints, window, Mask, uint64) int              { return 0 }
 func likelyBulk(Mask, Ints, Bloom) int                         { return 0 }
 func skipBulk(string, string) (skipped int, candidate bool)    { return 0, false }
+
+func detectLevel() level { return plain }

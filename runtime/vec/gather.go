@@ -1,5 +1,7 @@
 package vec
 
+import "github.com/sqlc-gen/sqlc-gen/runtime/simd"
+
 // Gather makes v a copy of the values of src at rows. Codes stay codes, and
 // text is not copied. Src may be a copy of v's own Data only if rows ascend strictly.
 func (v *Vector) Gather(src *Data, rows []int32) {
@@ -9,7 +11,7 @@ func (v *Vector) Gather(src *Data, rows []int32) {
 	case v.Kind == WideKind || v.Kind == IntervalKind:
 		gather(v.MakeWides(len(rows)), src.Wides, rows)
 	default:
-		gather(v.MakeInts(len(rows)), src.Ints, rows)
+		simd.IntsOf(src.Ints).Gather(v.MakeInts(len(rows)), rows)
 	}
 	v.Dict, v.Stable = src.Dict, src.Stable
 	v.Bounded, v.Min, v.Max = src.Bounded, src.Min, src.Max
