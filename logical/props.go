@@ -140,6 +140,9 @@ func HasOneRow(n Node) bool {
 		return len(n.Rows) == 1
 	case *Project:
 		return HasOneRow(n.Input)
+	case *Join:
+		return (n.Kind == SingleJoin || n.Kind == MarkJoin) && HasOneRow(n.Left) ||
+			n.Kind == InnerJoin && len(n.Conds) == 0 && HasOneRow(n.Left) && HasOneRow(n.Right)
 	}
 	return false
 }
