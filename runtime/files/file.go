@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -18,9 +19,10 @@ type File struct {
 	// Size is in bytes, and -1 for a stream.
 	Size int64
 
-	modified  int64
-	stream    *stream
-	partition []folder
+	info     fs.FileInfo // nil for a stream
+	stream   *stream
+	folders  []folder
+	inFolder bool // found by walking, and not named by the user
 }
 
 // Handle is an open regular file.
@@ -35,7 +37,7 @@ func (f *File) Open() (io.ReadCloser, error) {
 	if f.stream != nil {
 		return f.stream.open()
 	}
-	return os.Open(f.Path)
+	return f.openRegular()
 }
 
 // OpenAt opens the file for reading at any offset, and returns its size.
@@ -44,8 +46,32 @@ func (f *File) OpenAt() (Handle, int64, error) {
 	if f.stream != nil {
 		return f.stream.spool()
 	}
-	file, err := os.Open(f.Path)
+	file, err := f.openRegular()
 	return file, f.Size, err
+}
+
+// openRegular refuses a file that was replaced after it was listed, since its layout would not fit.
+func (f *File) openRegular() (*os.File, error) {
+	file, err := os.Open(f.Path)
+	if err != nil {
+		return nil, err
+	}
+	info, err := file.Stat()
+	if err == nil && (!os.SameFile(info, f.info) || info.Size() < f.Size) {
+		err = errors.New("the file changed while it was being read")
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+// unchanged reports whether f is the same file as old, with the same size and time.
+func (f *File) unchanged(old *File) bool {
+	if f.stream != nil || old.stream != nil {
+		return f.stream == old.stream
+	}
+	return f.Size == old.Size && f.info.ModTime().Equal(old.info.ModTime()) && os.SameFile(f.info, old.info)
 }
 
 // stream is an input that can be read only once.
@@ -122,17 +148,11 @@ func (s *stream) spool() (Handle, int64, error) {
 
 // inFile makes sure that err names the file, once.
 func inFile(path string, err error) error {
-	if _, placed := errors.AsType[*DataError](err); placed || err == nil {
+	if _, placed := errors.AsType[*DataError](err); placed || err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
 	if pathError, ok := err.(*fs.PathError); ok {
 		err = pathError.Err
 	}
 	return &DataError{Path: path, Err: err}
-}
-
-// folder is one name=value element of a path.
-type folder struct {
-	name, value string
-	null        bool
 }

@@ -29,6 +29,13 @@ type Format interface {
 	NewWriter(w io.Writer, fields []vec.Field, options Options) (Writer, error)
 }
 
+// BlockCompressor is a Format that applies the option "compression" inside its
+// files, whose names therefore do not show it.
+type BlockCompressor interface {
+	Format
+	CompressesBlocks()
+}
+
 // Writer encodes a result.
 type Writer interface {
 	vec.Sink
@@ -69,8 +76,8 @@ type Request struct {
 	Source
 	Layout *Layout
 
-	// Fields are the table's data columns, and Positions their places in
-	// Layout.Fields, or -1 where the file lacks them.
+	// Fields are the table's columns, and Positions their places in Layout.Fields,
+	// or -1 where the file lacks them.
 	Fields    []vec.Field
 	Positions []int
 	// Columns lists those that may be read. Unless the layout is Partial, the file has them all.
