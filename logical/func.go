@@ -30,7 +30,7 @@ type Func struct {
 	Volatile bool
 	// TakesNull marks the arguments that may be NULL. Each is passed as its value and then a NULL flag.
 	TakesNull []bool
-	// Operator is "+", "-" or "*" for a Checked function of two int64 that is
+	// Operator is "+", "-" or "*" for a function of two int64 that is
 	// Go's operator, and fails just when the result is outside its type's Range.
 	Operator string
 
