@@ -18,8 +18,8 @@ type AggregateCall struct {
 
 // OrderArg is a key of an aggregate's ORDER BY.
 type OrderArg struct {
-	Expr             *logical.Expr
-	Desc, NullsFirst bool
+	Expr                   *logical.Expr
+	Descending, NullsFirst bool
 }
 
 // Aggregate lowers a call to an expression over primitive aggregates, as avg is sum / count.

@@ -76,7 +76,7 @@ func RoundToFloat(x float64) float64 { return float64(float32(x)) }
 // DoubleToFloat is RoundToFloat, if a finite number stays finite.
 func DoubleToFloat(x float64) (float64, bool) {
 	rounded := RoundToFloat(x)
-	return rounded, rounded-rounded == 0 || x-x != 0
+	return rounded, IsFinite(rounded) || !IsFinite(x)
 }
 
 // DoubleToInt rounds halves to even. The result must be at least lo and below limit.
