@@ -56,6 +56,8 @@ type Options struct {
 	NullableParams bool
 	// ParamTypes gives types, by Param.Name, to parameters whose use implies none. The rest are VARCHAR.
 	ParamTypes map[string]vec.Type
+	// FixedTypes gives types, by Param.Name, that hold whatever the parameters' use implies.
+	FixedTypes map[string]vec.Type
 }
 
 // Query binds a query. Its positional parameters are in order, and named ones in order of appearance.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlc-gen/sqlc-gen/ast"
 	"github.com/sqlc-gen/sqlc-gen/logical"
+	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
 // cte is a name that WITH defines or, within a recursive one's step, its last round of rows.
@@ -54,7 +55,8 @@ func (s *scope) definition(entry ast.CTE, recursive bool) relation {
 	return s.with(q, func(s *scope) relation {
 		last := len(union.Inputs) - 1
 		seed := s.combine(union, mapped(union.Inputs[:last], s.body)).renamed(entry.Columns)
-		self := &cte{name: entry.Name.Name, id: s.ids.NewShared(), def: seed}
+		start := s.conform(union, seed, mapped(typesOf(seed.columns), integerIfUntyped))
+		self := &cte{name: entry.Name.Name, id: s.ids.NewShared(), def: start}
 		inner := s.nested(nil)
 		inner.ctes = map[string]*cte{folded(self.name): self}
 		step := inner.body(union.Inputs[last])
@@ -65,19 +67,26 @@ func (s *scope) definition(entry ast.CTE, recursive bool) relation {
 		if isOrdered(q) {
 			fail(q, "ORDER BY, LIMIT or OFFSET of a recursive query is not supported")
 		}
-		step = s.conform(union.Inputs[last], step, typesOf(seed.columns))
+		step = s.conform(union.Inputs[last], step, typesOf(start.columns))
 		node := &logical.Recursive{
-			ID: self.id, Name: self.name, Columns: s.ids.Twins(seed.columns),
-			Seed: seed.branch(), Step: step.branch(), Distinct: !union.All,
+			ID: self.id, Name: self.name, Columns: s.ids.Twins(start.columns),
+			Seed: start.branch(), Step: step.branch(), Distinct: !union.All,
 		}
 		return relation{node, node.Columns, seed.names}
 	})
 }
 
+func integerIfUntyped(t vec.Type) vec.Type {
+	if t.ID == vec.Null {
+		return vec.Integer.Type()
+	}
+	return t
+}
+
 func (b *binder) readCTE(at ast.Node, c *cte) relation {
 	c.used = true
 	if c.correlated {
-		b.expand(at, c.def.plan)
+		logical.Walk(c.def.plan, func(logical.Node) { b.count(at) })
 		plan, twin := logical.Clone(c.def.plan, b.ids)
 		return relation{plan, mapped(c.def.columns, twin), c.def.names}
 	}
@@ -100,18 +109,5 @@ func (b *binder) view(at ast.Node, view *ast.CreateView) relation {
 	}
 	b.openViews[name] = true
 	defer delete(b.openViews, name)
-	r := b.topScope().query(view.Query).renamed(view.Columns)
-	b.expand(at, r.plan)
-	return r
-}
-
-// MaxExpansion bounds the plan nodes that views and correlated CTEs add to a query, counted
-// once for each of them that a node is in. A few that use each other twice would be endless.
-const MaxExpansion = 100_000
-
-func (b *binder) expand(at ast.Node, plan logical.Node) {
-	logical.Walk(plan, func(logical.Node) { b.expansions++ })
-	if b.expansions > MaxExpansion {
-		fail(at, "the query's views and CTEs expand past the limit of %d operators", MaxExpansion)
-	}
+	return b.topScope().query(view.Query).renamed(view.Columns)
 }

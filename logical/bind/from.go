@@ -56,6 +56,7 @@ func ownName(t ast.Table) string {
 }
 
 func (s *scope) named(t ast.Table, name string, columns []ast.Ident, hints hints) source {
+	s.count(t)
 	r := s.relation(t, name, hints).renamed(columns)
 	names := namespaceOf(name, r)
 	if call, ok := t.(*ast.TableCall); ok && len(columns) == 0 {

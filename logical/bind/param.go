@@ -29,7 +29,7 @@ func (ps *parameters) lookup(use *ast.Param) *logical.Param {
 	name := cmp.Or(use.Name, strconv.Itoa(use.Position))
 	p := ps.byName[folded(name)]
 	if p == nil {
-		p = &parameter{logical.Param{Name: name, Nullable: ps.NullableParams}, use}
+		p = &parameter{logical.Param{Name: name, Type: ps.FixedTypes[name], Nullable: ps.NullableParams}, use}
 		ps.byName[folded(name)] = p
 	}
 	if use.Span.Start < p.first.Span.Start {

@@ -29,7 +29,7 @@ func (st *stage) placeWhere(reached, e *logical.Expr) *logical.Expr {
 		return e
 	}
 	placed := *e
-	if goesOn[e.Op] != nil && slices.ContainsFunc(e.Args[1:], st.isGuarded) {
+	if goesOn[e.Op] != nil && slices.ContainsFunc(e.Args[1:], st.awaitsGuard) {
 		placed.Args = st.placeBranches(reached, e)
 	} else {
 		placed.Args = mapped(e.Args, func(arg *logical.Expr) *logical.Expr { return st.placeWhere(reached, arg) })
@@ -49,26 +49,33 @@ func isNot(truth *logical.Expr) func(*logical.Expr) *logical.Expr {
 	return func(e *logical.Expr) *logical.Expr { return logical.Not(logical.Compare(logical.OpSame, e, truth)) }
 }
 
-// placeBranches computes e's tests in columns, so that a value which is lifted out of a later argument keeps its guards.
+// placeBranches moves e's tests to columns for as long as a later argument holds a value that they must guard.
 func (st *stage) placeBranches(reached, e *logical.Expr) []*logical.Expr {
 	args := make([]*logical.Expr, len(e.Args))
 	for i, arg := range e.Args {
-		switch {
-		case e.Op == logical.OpCase && i%2 == 1:
+		if e.Op == logical.OpCase && i%2 == 1 {
 			args[i] = st.placeWhere(args[i-1], arg)
-		case i == len(args)-1:
-			args[i] = st.placeWhere(reached, arg)
-		default:
-			args[i] = st.compute(reached, arg)
+			continue
+		}
+		args[i] = st.placeWhere(reached, arg)
+		if slices.ContainsFunc(e.Args[i+1:], st.awaitsGuard) {
+			args[i] = st.compute(reached, args[i])
 			reached = logical.Ref(st.define("reached", logical.And(reached, goesOn[e.Op](args[i]))))
 		}
 	}
 	return args
 }
 
-// compute puts e in a column, which is NULL unless reached is true.
+// awaitsGuard reports whether e has a guarded value that is yet to be placed.
+func (st *stage) awaitsGuard(e *logical.Expr) bool {
+	return e.Any(func(e *logical.Expr) bool {
+		d := st.deferred[e.Column]
+		return d != nil && d.guarded && st.placed[e.Column] == nil
+	})
+}
+
+// compute puts e, which is already placed, in a column that is NULL unless reached is true.
 func (st *stage) compute(reached, e *logical.Expr) *logical.Expr {
-	e = st.placeWhere(reached, e)
 	if reached != logical.True {
 		e = logical.Case(reached, e, logical.Null(e.Type))
 	}
@@ -87,9 +94,9 @@ func (st *stage) placeColumn(reached, e *logical.Expr) *logical.Expr {
 	case d.join != nil:
 		st.placed[c] = logical.Ref(st.joinSubquery(d))
 	case d.guarded:
-		st.placed[c] = st.compute(reached, d.value)
+		st.placed[c] = st.compute(reached, st.placeWhere(reached, d.value))
 	default:
-		st.placed[c] = st.compute(logical.True, d.value)
+		st.placed[c] = st.compute(logical.True, st.place(d.value))
 	}
 	return st.placed[c]
 }

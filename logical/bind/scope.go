@@ -19,8 +19,18 @@ type binder struct {
 	// untyped holds the result columns that are just a parameter of no type yet.
 	untyped map[*logical.Column]*logical.Expr
 
-	openViews  map[string]bool
-	expansions int
+	openViews map[string]bool
+	parts     int
+}
+
+// MaxParts bounds a statement's SELECTs, tables and VALUES rows that are not constant.
+// Views count at each use, since a few that use each other twice would be endless.
+const MaxParts = 20_000
+
+func (b *binder) count(at ast.Node) {
+	if b.parts++; b.parts > MaxParts {
+		fail(at, "the statement has more than %d SELECTs, tables and computed rows, with those of its views", MaxParts)
+	}
 }
 
 // scope is one level of nested names: a SELECT, a WITH clause, the left side of a join, or a lambda.

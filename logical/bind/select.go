@@ -60,6 +60,7 @@ func (s *scope) blockScope(at ast.Node, names *namespace) *scope {
 
 // selectBlock binds a SELECT together with its ORDER BY, which may use what the select list can.
 func (s *scope) selectBlock(sel *ast.Select, orderBy []ast.OrderItem) relation {
+	s.count(sel)
 	input := s.from(sel)
 	s = s.blockScope(sel, input.names)
 	b := s.block

@@ -68,7 +68,10 @@ func (st *stage) keys(exprs []*logical.Expr) (keys []*logical.Column) {
 
 func (st *stage) sortKeys(order []function.OrderArg) (keys []logical.SortKey) {
 	for _, o := range order {
-		keys = append(keys, logical.SortKey{Column: st.key(o.Expr), Descending: o.Descending, NullsFirst: o.NullsFirst})
+		c := st.key(o.Expr)
+		if !slices.ContainsFunc(keys, func(k logical.SortKey) bool { return k.Column == c }) {
+			keys = append(keys, logical.SortKey{Column: c, Descending: o.Descending, NullsFirst: o.NullsFirst})
+		}
 	}
 	return keys
 }

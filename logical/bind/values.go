@@ -32,8 +32,9 @@ func (s *scope) values(v *ast.Values, types []vec.Type) relation {
 
 	var parts []relation
 	var run *logical.Values
-	for _, row := range rows {
+	for i, row := range rows {
 		if slices.ContainsFunc(row, func(e *logical.Expr) bool { return e.Op != logical.OpConst }) {
+			s.count(v.Rows[i][0])
 			parts, run = append(parts, s.stageOn(oneRow()).project(names, row)), nil
 			continue
 		}

@@ -185,10 +185,10 @@ func (st *stage) firstCopies(node *logical.Window, c logical.AggCall) *logical.E
 
 // operand returns e, which may be nil, as a column, constant or parameter.
 func (st *stage) operand(e *logical.Expr) *logical.Expr {
-	if e = st.place(e); e == nil || isOperand(e) {
+	if e = st.place(e); e == nil || isOperand(e) || e.Op == logical.OpType || e.Op == logical.OpPrepared {
 		return e
 	}
-	if v, ok := valueOf(e); ok && e.Op != logical.OpType && e.Op != logical.OpPrepared {
+	if v, ok := valueOf(e); ok {
 		return logical.Const(e.Type, v)
 	}
 	return logical.Ref(st.define("arg", e))
