@@ -258,7 +258,7 @@ func (f *finisher) finish(g *grouper, ids []int32) error {
 	if err := g.q.loops[g.plan.Finish](f.frame); err != nil {
 		return err
 	}
-	f.out.Cols = append(f.out.Cols, f.frame.Out...)
+	f.out.Cols = appendResults(f.out.Cols, f.frame)
 	return f.heap.Err
 }
 

@@ -40,8 +40,16 @@ func (c *computer) push(b *vec.Batch) error {
 			return nil
 		}
 	}
-	c.out.Cols = append(c.kept.pick(c.out.Cols[:0], b, c.plan.Kept, passed), c.frame.Out...)
+	c.out.Cols = appendResults(c.kept.pick(c.out.Cols[:0], b, c.plan.Kept, passed), c.frame)
 	return c.consumer.push(&c.out)
+}
+
+// appendResults appends the columns that a loop has computed.
+func appendResults(out []*vec.Vector, f *vec.Frame) []*vec.Vector {
+	for _, v := range f.Out {
+		v.DropUnusedNulls()
+	}
+	return append(out, f.Out...)
 }
 
 // picker takes some columns and rows of batches.
@@ -56,6 +64,7 @@ func (p *picker) pick(out []*vec.Vector, b *vec.Batch, columns []int, rows []int
 		v := &vec.Sized(&p.copies, len(columns))[i]
 		v.Kind = b.Cols[c].Kind
 		v.Gather(&b.Cols[c].Data, rows)
+		v.DropUnusedNulls()
 		out = append(out, v)
 	}
 	return out

@@ -1,5 +1,7 @@
 package vec
 
+import "bytes"
+
 // BatchSize is the most rows in a batch: enough to spread the cost of a call,
 // few enough for a stage's columns to stay in cache.
 const BatchSize = 2048
@@ -171,6 +173,13 @@ func (d *Data) NullFlags(n int) []bool {
 		return noNulls[:n]
 	}
 	return d.Nulls[:n]
+}
+
+// DropUnusedNulls forgets the NULL flags if none is set, which lets later steps take their quicker paths.
+func (d *Data) DropUnusedNulls() {
+	if bytes.IndexByte(Recast[byte](d.Nulls), 1) < 0 {
+		d.Nulls = nil
+	}
 }
 
 // IsNull reports whether value i is NULL.

@@ -1,0 +1,111 @@
+package codegen
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/sqlc-gen/sqlc-gen/logical"
+	"github.com/sqlc-gen/sqlc-gen/physical"
+	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
+)
+
+// stateType is the struct that holds one group's aggregates.
+type stateType struct {
+	name   string
+	fields []string
+}
+
+var group, state = ident("g"), ident("s")
+
+func (u *unit) stateType(stage string, states *physical.States) {
+	t, names := &stateType{name: u.names.fresh(stage + "State")}, namer{}
+	u.states[states] = t
+	u.decls = append(u.decls, jen.Type().Id(t.name).StructFunc(func(g *jen.Group) {
+		for _, c := range states.Calls {
+			t.fields = append(t.fields, names.fresh(stateName(c)))
+			g.Id(t.fields[len(t.fields)-1]).Add(u.symbol(c.Func.State).jen())
+		}
+	}))
+}
+
+// stateName names an aggregate after its function and, if that is a plain column, its argument.
+func stateName(c logical.AggCall) string {
+	if len(c.Args) == 1 && c.Args[0].Bare().Op == logical.OpColumn {
+		return unexported(c.Func.Name + " " + c.Args[0].Bare().Column.Name)
+	}
+	return unexported(c.Column.Name)
+}
+
+// statesIn returns the array of states, and their heap, in a field of the frame.
+func (f *function) statesIn(field, hint, heapHint string) (states, heap code) {
+	held := frame.dot(field)
+	return f.hoist(hint, f.vec("StatesOf").index(ident(f.states[f.loop.States].name)).call(held)), f.hoist(heapHint, held.dot("Heap"))
+}
+
+func (f *function) field(of code, call int) code { return of.dot(f.states[f.loop.States].fields[call]) }
+
+// updating emits a loop that filters rows, computes the arguments, and adds them to the states.
+func (f *function) updating() []jen.Code {
+	states, heap := f.statesIn("States", "states", "heap")
+	body := f.newBlock(nil)
+	body.steps(f.loop.Steps)
+	var current code
+	if f.loop.States.Grouped {
+		groups := f.hoist("groups", frame.dot("Groups").upTo(rowCount))
+		current = body.let("state", states.index(groups.index(row)).address())
+	} else {
+		current = f.hoist("state", states.index(intCode(0)).address())
+	}
+	for i, c := range f.loop.States.Calls {
+		picked := yes
+		if c.Filter != nil {
+			picked = body.holds(c.Filter, true)
+		}
+		body.when(picked, func(b *block) {
+			args, null := []code{heap}, no
+			for _, arg := range b.exprs(c.Args) {
+				args, null = append(args, arg.code), or(null, arg.null)
+			}
+			b.when(not(null), func(b *block) { b.add(f.field(current, i).dot("Add").call(args...).jen()) })
+		})
+	}
+	return []jen.Code{overRows(body)}
+}
+
+func overGroups(body *block) jen.Code {
+	return jen.For(jen.List(row.jen(), group.jen()).Op(":=").Range().Add(frame.dot("Groups").jen())).Block(body.statements...)
+}
+
+func (u *unit) merging(stage string, l *physical.Loop) string {
+	f, name := u.newFunction(l, nil), u.names.fresh(stage+"Merge")
+	states, heap := f.statesIn("States", "states", "heap")
+	others, otherHeap := f.statesIn("Other", "others", "otherHeap")
+	body := f.newBlock(nil)
+	body.add(state.jen().Op(":=").Add(states.index(group).address().jen()))
+	other := body.let("other", others.index(frame.dot("OtherGroups").index(row)).address())
+	for i := range l.States.Calls {
+		body.add(f.field(state, i).dot("Merge").call(heap, f.field(other, i).address(), otherHeap).jen())
+	}
+	u.decls = append(u.decls, f.declaration(name, "combines aggregates of different rows.", nil, overGroups(body)))
+	return name
+}
+
+func (u *unit) finishing(stage string, l *physical.Loop) string {
+	f, name := u.newFunction(l, nil), u.names.fresh(stage+"Finish")
+	states, heap := f.statesIn("States", "states", "heap")
+	body := f.newBlock(nil)
+	body.add(state.jen().Op(":=").Add(states.index(group).address().jen()))
+	for i, c := range l.States.Calls {
+		values, nulls := f.output(i)
+		result := f.field(state, i).dot("Result").call(heap)
+		if c.Func.Null == logical.ZeroIfEmpty && c.Column.Type.ID != vec.Boolean {
+			body.add(jen.List(values.index(row).jen(), jen.Id("_")).Op("=").Add(result.jen()))
+			continue
+		}
+		vars := body.define(result, unexported(c.Column.Name), "valid")
+		body.assign(values.index(row), f.stored(c.Column.Type, vars[0].read()))
+		body.assign(nulls.index(row), not(vars[1].read()))
+	}
+	opening := []jen.Code{rowCount.jen().Op(":=").Len(frame.dot("Groups").jen())}
+	u.decls = append(u.decls, f.declaration(name, "gives the aggregates' results.", opening, overGroups(body)))
+	return name
+}

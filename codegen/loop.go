@@ -1,0 +1,134 @@
+package codegen
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/sqlc-gen/sqlc-gen/logical"
+	"github.com/sqlc-gen/sqlc-gen/physical"
+)
+
+// loop declares the function for l and returns its name.
+func (u *unit) loop(stage string, l *physical.Loop) string {
+	switch {
+	case l.Role == physical.Merge:
+		return u.merging(stage, l)
+	case l.Role == physical.Finish:
+		return u.finishing(stage, l)
+	case l.Role == physical.Update:
+		u.stateType(stage, l.States)
+		return u.rowLoop(stage+"Update", "adds rows to their aggregates.", l, (*function).updating)
+	case len(l.Outputs) > 0:
+		return u.rowLoop(stage+"Compute", "computes "+logical.List(l.Outputs)+".", l, (*function).computing)
+	}
+	return u.rowLoop(stage+"Filter", "keeps the rows where "+logical.And(l.Exprs()...).String()+".", l, (*function).computing)
+}
+
+// maxTwinnedExprs bounds the loops that get a second variant, which doubles their time to compile.
+const maxTwinnedExprs = 48
+
+// rowLoop declares a loop over a batch. Where checks would be much of its work, it
+// also declares a variant without them, for the batches that are proven not to need them.
+func (u *unit) rowLoop(name, doc string, l *physical.Loop, body func(*function) []jen.Code) string {
+	name = u.names.fresh(name)
+	opening := []jen.Code{rowCount.jen().Op(":=").Add(batch.dot("Len").jen())}
+	checked := u.newFunction(l, nil)
+	statements := body(checked)
+	if !deservesTwin(l) {
+		u.decls = append(u.decls, checked.declaration(name, doc, opening, statements...))
+		return name
+	}
+
+	proven := u.newFunction(l, new(proof))
+	provenStatements := body(proven)
+	if len(proven.proof.conditions) == 0 {
+		u.decls = append(u.decls, checked.declaration(name, doc, opening, statements...))
+		return name
+	}
+	twin := u.names.fresh(name + "Unchecked")
+	shortcut := jen.If(proven.proof.condition()).Block(jen.Return(jen.Id(twin).Call(frame.jen())))
+	u.decls = append(u.decls,
+		checked.declaration(name, doc, append([]jen.Code{shortcut}, opening...), statements...),
+		proven.declaration(twin, "is for batches whose bounds rule out NULL and overflow.", opening, provenStatements...))
+	return name
+}
+
+func deservesTwin(l *physical.Loop) bool {
+	exprs := l.Exprs()
+	hasArithmetic := slices.ContainsFunc(exprs, func(e *logical.Expr) bool {
+		return e.Any(func(e *logical.Expr) bool { return e.Op == logical.OpCall && e.Func.Operator != "" })
+	})
+	return len(exprs) <= maxTwinnedExprs && (hasArithmetic || l.Role == physical.Update)
+}
+
+// steps emits filters and definitions for one row.
+func (b *block) steps(steps []physical.Step) {
+	for _, step := range steps {
+		if step.Column == nil {
+			b.leaveUnless(b.holds(step.Expr, true), jen.Continue())
+		} else {
+			b.columns[step.Column] = b.settle(unexported(step.Column.Name), b.expr(step.Expr))
+		}
+	}
+}
+
+func overRows(body *block) jen.Code {
+	return jen.For(jen.Id("i").Op(":=").Lit(0), jen.Id("i").Op("<").Add(rowCount.jen()), jen.Id("i").Op("++")).Block(body.statements...)
+}
+
+// computing emits a loop that stores its outputs, and lists the rows that pass if it filters.
+func (f *function) computing() []jen.Code {
+	body := f.newBlock(nil)
+	if !f.loop.Filters() {
+		body.steps(f.loop.Steps)
+		body.storeOutputs(row)
+		return []jen.Code{overRows(body)}
+	}
+
+	passed, count := f.hoist("passed", frame.dot("MakePassed").call(rowCount)), f.prelude.let("count", intCode(0))
+	steps, last := f.loop.Steps, []physical.Step(nil)
+	if len(f.loop.Outputs) == 0 {
+		steps, last = splitLastTests(steps)
+	}
+	body.steps(steps)
+	body.storeOutputs(count)
+	var bits []code
+	for _, step := range last {
+		bits = append(bits, f.vec("Bit").call(body.holds(step.Expr, true)))
+	}
+	body.assign(passed.index(count), ident("int32").call(row))
+	if len(bits) == 0 {
+		body.add(count.jen().Op("++"))
+	} else {
+		body.add(count.jen().Op("+=").Int().Call(infix("&", bits...).jen()))
+	}
+	return []jen.Code{overRows(body), frame.dot("Pass").call(count).jen()}
+}
+
+// splitLastTests takes off the final filters that can be counted without a
+// branch, which would be mispredicted whenever the rows that pass are scattered.
+func splitLastTests(steps []physical.Step) (before, last []physical.Step) {
+	at := len(steps)
+	for at > 0 && steps[at-1].Column == nil && (at == len(steps) || isCheap(steps[at].Expr)) {
+		at--
+	}
+	return steps[:at], steps[at:]
+}
+
+// output returns the slices that receive output i, and its NULL flags. Reading the first makes the vector.
+func (f *function) output(i int) (values, nulls code) {
+	c, vector := f.loop.Outputs[i], frame.dot("Out").index(intCode(int64(i)))
+	name := unexported(c.Name) + "Out"
+	return f.hoist(name, vector.dot(forms[c.Type.Kind()].make).call(rowCount)), f.hoist(name+"Null", vector.dot("MakeNulls").call(rowCount))
+}
+
+func (b *block) storeOutputs(at code) {
+	for i, c := range b.loop.Outputs {
+		v := b.expr(logical.Ref(c))
+		values, nulls := b.output(i)
+		if b.assign(values.index(at), b.stored(c.Type, v.code)); !v.null.is(no) {
+			b.assign(nulls.index(at), v.null)
+		}
+	}
+}
