@@ -3,6 +3,7 @@ package exec
 import (
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -50,6 +51,9 @@ func TestTopNGivesFirstRows(t *testing.T) {
 		keys := sortRandomKeys(t.r, 1, 2+t.r.IntN(2))
 		count, offset := t.r.Int64N(1<<t.r.IntN(19)), t.r.Int64N(3)
 		top := []Operand{{Value: vec.IntValue(count)}, {Value: vec.IntValue(offset)}}
+		if t.r.IntN(8) == 0 {
+			count, top[0].Value = int64(t.size), []vec.Value{vec.NullValue, vec.IntValue(math.MaxInt64)}[t.r.IntN(2)]
+		}
 		got := t.run(&Sort{Input: table.input(t.r), Keys: keys, Columns: table.allColumns(), Top: top, Threshold: 1})
 		t.checkSorted(table, keys, got, min(t.size, int(count+offset)))
 	})

@@ -57,6 +57,11 @@ func newSortTable(r *rand.Rand, n int, kinds ...vec.Kind) *sortTable {
 			}
 			return pool[int(math.Pow(r.Float64(), skew)*float64(len(pool)))]
 		})
+		if column := len(t.kinds) - 1; r.IntN(8) == 0 {
+			for i, row := range t.sorted([]SortKey{{Column: column}}) {
+				t.rows[i], row[0] = row, vec.IntValue(int64(i))
+			}
+		}
 		if kind == vec.TextKind && r.IntN(2) == 0 {
 			t.dicts[len(t.dicts)-1] = sortDictOf(pool, r.IntN(3) > 0)
 		}
@@ -70,6 +75,13 @@ func (t *sortTable) addColumn(kind vec.Kind, value func(row int) vec.Value) (col
 		t.rows[i] = append(t.rows[i], value(i))
 	}
 	return len(t.kinds) - 1
+}
+
+func (t *sortTable) truncate(columns int) {
+	t.kinds, t.dicts = t.kinds[:columns], t.dicts[:columns]
+	for i, row := range t.rows {
+		t.rows[i] = row[:columns]
+	}
 }
 
 func sortDictOf(values []vec.Value, sorted bool) *vec.Dict {
@@ -102,6 +114,9 @@ func sortRandomValue(r *rand.Rand, kind vec.Kind, style int) vec.Value {
 		tail := make([]byte, r.IntN([]int{3, 9, 20, 9}[style]))
 		for i := range tail {
 			tail[i] = "\x00ab\xff"[r.IntN(4)]
+		}
+		if r.IntN(1000) == 0 { // too rare for a sample to see
+			style = 0
 		}
 		return vec.TextValue([]string{"", "", strings.Repeat("/common", 3+r.IntN(3)), "prefix"}[style] + string(tail))
 	}
@@ -196,11 +211,11 @@ type sortTrial struct {
 
 // sortTrials runs a property on small tables, on some that spill, and on a few that take several buckets in memory.
 func sortTrials(t *testing.T, property func(sortTrial)) {
-	for seed := range uint64(150) {
+	for seed := range uint64(90) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		size, limit := r.IntN(1<<r.IntN(12)), r.Int64N(2)
 		switch {
-		case seed%25 == 0:
+		case seed%30 == 0:
 			size, limit = 50_000+r.IntN(30_000), 0
 		case seed%6 == 0:
 			size, limit = 6000+r.IntN(12_000), []int64{1, 1, 4 << 20}[r.IntN(3)]

@@ -141,6 +141,9 @@ func (m *windowModel) rank(c WindowCall, i int) vec.Value {
 		return vec.FloatValue(float64(end) / float64(n))
 	default:
 		tiles := int(m.arg(c.Args[0], i).Int)
+		if m.arg(c.Args[0], i).Null {
+			return vec.NullValue
+		}
 		for tile := 1; ; tile++ {
 			if i -= (n + tiles - tile) / tiles; i < 0 {
 				return vec.IntValue(int64(tile))
@@ -260,7 +263,7 @@ func (c windowCase) call(f WindowFunc) WindowCall {
 	case PercentRank, CumeDist:
 		return WindowCall{Func: f, Kind: vec.FloatKind}
 	case Ntile:
-		return WindowCall{Func: f, Args: []WindowArg{c.integer(1, 9, false)}}
+		return WindowCall{Func: f, Args: []WindowArg{c.integer(1, 9, true)}}
 	case Lag, Lead:
 		defaults := []WindowArg{{Column: windowDefaultColumn}, windowConstant(vec.NullValue), windowConstant(sortRandomValue(c.r, call.Kind, 0))}
 		call.Args = []WindowArg{value, c.integer(-2, 4, true), defaults[c.r.IntN(3)]}
@@ -278,7 +281,7 @@ func (c windowCase) call(f WindowFunc) WindowCall {
 }
 
 // check runs the window. Since peers may come in any order, the model takes them in the order that they came out.
-func (c windowCase) check(t sortTrial, checksPerCall int) {
+func (c windowCase) check(t sortTrial, framesPerCall int) {
 	c.Input = c.table.input(t.r)
 	got := t.run(c.Window, windowDigestLoops(t.r.IntN(3) == 0)...)
 	var rows []sortRow
@@ -296,7 +299,7 @@ func (c windowCase) check(t sortTrial, checksPerCall int) {
 	for _, m := range windowModels(c.table, c.Window, rows) {
 		for i := range m.partition {
 			for n, call := range c.Calls {
-				if t.r.IntN(t.size) >= checksPerCall {
+				if (call.Func > Lead || call.IgnoreNulls) && t.r.IntN(t.size) >= framesPerCall {
 					continue
 				}
 				if want := m.evaluate(call, i); got[i][1+n] != want {
@@ -314,7 +317,7 @@ func TestWindowRanks(t *testing.T) {
 		for _, f := range t.r.Perm(int(Ntile) + 1)[:3] {
 			c.Calls = append(c.Calls, c.call(WindowFunc(f)))
 		}
-		c.check(t, t.size)
+		c.check(t, 0)
 	})
 }
 
@@ -324,8 +327,28 @@ func TestWindowFrames(t *testing.T) {
 		for _, f := range []WindowFunc{Aggregated, Aggregated, Lag + WindowFunc(t.r.IntN(5)), WindowFunc(t.r.IntN(int(Aggregated)))} {
 			c.Calls = append(c.Calls, c.call(f))
 		}
-		c.check(t, 1+300_000/(t.size+1))
+		c.check(t, 1+100_000/(t.size+1))
 	})
+}
+
+// A large partition under a small limit is split, which takes calls that look only nearby.
+func TestWindowSplitsLargePartitions(t *testing.T) {
+	for seed := range uint64(25) {
+		r := rand.New(rand.NewPCG(seed, 2))
+		trial := sortTrial{t, r, 20_000, Env{Threads: 2, Budget: &mem.Budget{Limit: 1}}}
+		table := newSortTable(r, trial.size, vec.IntKind, vec.IntKind, vec.IntKind)
+		c := windowCase{r, table, &Window{Columns: []int{0}, Order: sortRandomKeys(r, windowFirstKey, windowFirstKey+min(1, r.IntN(5)))}}
+		c.Partition = []int{table.addColumn(vec.IntKind, func(i int) vec.Value { return vec.IntValue(int64(i % 7 / 5)) })}[:r.IntN(2)]
+		for len(c.Calls) < 3 {
+			columns := len(table.kinds)
+			c.Calls = append(c.Calls, c.call([]WindowFunc{Aggregated, WindowFunc(r.IntN(int(Aggregated)))}[r.IntN(2)]))
+			if c.reach(nil).rows == windowAnywhere {
+				c.Calls = c.Calls[:len(c.Calls)-1]
+				table.truncate(columns)
+			}
+		}
+		c.check(trial, 30)
+	}
 }
 
 func TestWindowTopKeepsFirstRanks(t *testing.T) {

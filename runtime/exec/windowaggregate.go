@@ -23,21 +23,22 @@ type windowMethod interface {
 	aggregate(frames []windowRanges)
 }
 
-func newWindowAggregate(s *windowSection, call *WindowCall) *windowAggregate {
-	f := &call.Frame
-	a := &windowAggregate{framer: windowFramer{windowSection: s, frame: f}, loops: newWindowLoops(s, &call.Aggregates)}
-	steadyEnd := f.End.Edge == Unbounded || f.End.Edge == CurrentRow || f.End.Offset.Column < 0
-	steadyStart := f.Start.Edge == Unbounded || f.Start.Edge == CurrentRow && f.End.Edge == CurrentRow
-	if steadyStart && steadyEnd && f.Exclude == ExcludeNone {
-		a.method = &windowRunning{windowLoops: &a.loops}
-	} else {
+func (w *windowWorker) newAggregate(call *WindowCall) *windowAggregate {
+	s, frame := &w.windowSection, w.window.frameOf(call)
+	a := &windowAggregate{framer: windowFramer{windowSection: s, frame: frame}, loops: newWindowLoops(s, &call.Aggregates)}
+	if !frame.grows() {
 		a.method = &windowTree{windowLoops: &a.loops}
+		return a
+	}
+	running := &windowRunning{windowLoops: &a.loops, accumulator: -1, endless: frame.End.Edge == Unbounded}
+	if a.method = running; w.window.accumulates(call) {
+		running.accumulator, w.accumulators = len(w.accumulators), append(w.accumulators, running)
 	}
 	return a
 }
 
 func (a *windowAggregate) begin() error {
-	a.last = windowRanges{{from: -1}}
+	a.last, a.loops.charged = windowRanges{{from: -1}}, 0
 	a.method.begin()
 	return a.loops.err
 }
@@ -75,6 +76,9 @@ func (a *windowAggregate) evaluate(out []*vec.Vector, from, to int) error {
 // windowRunning aggregates frames that either extend the one before or start afresh, adding each row once.
 type windowRunning struct {
 	*windowLoops
+	accumulator int // its place in a piece's totals, or -1
+	endless     bool
+
 	covered windowRange // by total
 	total   vec.States
 	extends []bool
@@ -83,6 +87,12 @@ type windowRunning struct {
 
 func (r *windowRunning) begin() {
 	r.covered, r.total = windowRange{from: -1}, r.zeroed(&r.total.Words, 1)
+	if first := r.section.first; first.split && r.accumulator >= 0 {
+		copy(r.total.Words, first.totals[r.accumulator])
+		if r.covered = (windowRange{}); r.endless {
+			r.covered.to = int32(r.section.rows.Len)
+		}
+	}
 }
 
 func (r *windowRunning) aggregate(frames []windowRanges) {
@@ -102,8 +112,8 @@ func (r *windowRunning) aggregate(frames []windowRanges) {
 	r.flushAdds()
 	if len(states.Heap.Objects)+len(r.total.Heap.Objects) == 0 {
 		r.chain(states, extends)
-	} else {
-		r.step(states, extends)
+	} else if r.step(states, extends); r.err == nil {
+		r.charge(r.total.Heap)
 	}
 }
 
@@ -141,28 +151,20 @@ func (r *windowRunning) step(states vec.States, extends []bool) {
 // the states of 2^k rows, and only the levels that frames need are built.
 type windowTree struct {
 	*windowLoops
-	nodes   vec.States
-	levels  []int32 // the first node of each
-	charged int64   // for the nodes' heap
-	buffer  []uint64
+	nodes  vec.States
+	levels []int32 // the first node of each
+	buffer []uint64
 }
 
 func (t *windowTree) begin() {
 	n := t.section.rows.Len
 	t.nodes = vec.States{Words: mem.Zeroed[uint64](&t.section.store.Account, 2*n*t.aggregates.Words), Heap: new(vec.Heap)}
-	t.levels, t.charged, t.update.States = append(t.levels[:0], 0), 0, t.nodes
-	for row := range int32(n) {
+	t.levels, t.update.States = append(t.levels[:0], 0), t.nodes
+	for row := int32(0); row < int32(n) && t.err == nil; row++ {
 		t.add(row, windowRange{row, row + 1})
 	}
 	t.flushAdds()
-	t.charge()
-}
-
-func (t *windowTree) charge() {
-	t.section.store.Charge(t.nodes.Heap.Bytes - t.charged)
-	if t.charged = t.nodes.Heap.Bytes; t.err == nil {
-		t.err = t.section.checkMemory()
-	}
+	t.charge(t.nodes.Heap)
 }
 
 func (t *windowTree) addLevel() {
@@ -170,11 +172,11 @@ func (t *windowTree) addLevel() {
 	below, count := t.levels[top], int32(t.section.rows.Len>>top)
 	t.levels = append(t.levels, below+count)
 	t.merge.States, t.merge.Other = t.nodes, t.nodes
-	for i := range count &^ 1 {
+	for i := int32(0); i < count&^1 && t.err == nil; i++ {
 		t.combine(below+count+i/2, below+i)
 	}
 	t.flushMerges()
-	t.charge()
+	t.charge(t.nodes.Heap)
 }
 
 // windowHeapRows bounds the rows in the frames that are aggregated at once, when states may hold their rows.

@@ -20,10 +20,28 @@ func (r *windowRanges) len() (n int) {
 	return n
 }
 
+// frameOf returns a call's frame. With no order all rows are peers, so the current one is as good as no bound.
+func (o *Window) frameOf(c *WindowCall) WindowFrame {
+	f := c.Frame
+	for _, b := range []*FrameBound{&f.Start, &f.End} {
+		if len(o.Order) == 0 && f.Unit != Rows && b.Edge == CurrentRow {
+			b.Edge = Unbounded
+		}
+	}
+	return f
+}
+
+// grows reports whether each row's frame either extends the one before or has none of its rows.
+func (f WindowFrame) grows() bool {
+	steadyEnd := f.End.Edge == Unbounded || f.End.Edge == CurrentRow || f.End.Offset.Column < 0
+	steadyStart := f.Start.Edge == Unbounded || f.Start.Edge == CurrentRow && f.End.Edge == CurrentRow
+	return steadyStart && steadyEnd && f.Exclude == ExcludeNone
+}
+
 // windowFramer finds the frames of rows.
 type windowFramer struct {
 	*windowSection
-	frame        *WindowFrame
+	frame        WindowFrame
 	starts, ends []int32
 	frames       []windowRanges
 }
@@ -68,7 +86,7 @@ const (
 func (f *windowFramer) edges(edges []int32, from int, bound FrameBound, past int) error {
 	if bound.Edge == Unbounded {
 		for i := range edges {
-			edges[i] = int32(f.partitions.starts[int(f.partitions.of[from+i])+past])
+			edges[i] = int32(min(max(f.partitions.starts[int(f.partitions.of[from+i])+past], 0), f.rows.Len))
 		}
 		return nil
 	}
@@ -97,7 +115,7 @@ func (f *windowFramer) edges(edges []int32, from int, bound FrameBound, past int
 		if f.frame.Unit != Rows {
 			edge = f.peers.starts[min(max(int(f.peers.of[row])+move, 0), f.peers.count())]
 		}
-		start, end := f.partitions.around(row)
+		start, end := f.partitionAround(row)
 		edges[i] = int32(min(max(edge, start), end))
 	}
 	return nil
@@ -119,7 +137,7 @@ func (f *windowFramer) rangeEdges(edges []int32, from int, bound WindowArg, dire
 		case key.Compare(target, at, keys, row) == -direction:
 			return errFrameNegative
 		}
-		start, end := f.partitions.around(row)
+		start, end := f.partitionAround(row)
 		edge = windowSearch(start, end, edge, func(j int) bool { return key.Compare(keys, j, target, at) >= past })
 		edges[i] = int32(edge)
 	}

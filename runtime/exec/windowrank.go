@@ -28,7 +28,7 @@ func (r *windowRanking) evaluate(out []*vec.Vector, from, to int) error {
 		}
 	case DenseRank:
 		for i, p := range partitions {
-			ints[i] = int64(r.groupsBefore) + int64(r.peers.of[from+i]-r.peers.of[max(0, starts[p])]) + 1
+			ints[i] = int64(r.first.groupsBefore) + int64(r.peers.of[from+i]-r.peers.of[max(0, starts[p])]) + 1
 		}
 	case PercentRank:
 		for i, p := range partitions {

@@ -38,20 +38,14 @@ func (o *Window) produce(q *query, next pipeline) error {
 		return workers[w.id]
 	}
 
-	tasks := o.tasks(pieces)
-	if o.calls(DenseRank) {
-		if err := windowCountPeers(q, tasks, workerFor); err != nil {
-			return err
-		}
+	tasks, err := o.plan(q, pieces, workerFor)
+	if err != nil {
+		return err
 	}
 	return q.emit(len(tasks), next, func(w *worker, out consumer) func(int) error {
 		evaluator := workerFor(w)
 		return func(i int) error { return evaluator.run(tasks[i], out) }
 	})
-}
-
-func (o *Window) calls(f WindowFunc) bool {
-	return slices.ContainsFunc(o.Calls, func(c WindowCall) bool { return c.Func == f })
 }
 
 func (o *Window) collect(q *query, set *order.Set) error {
@@ -60,73 +54,10 @@ func (o *Window) collect(q *query, set *order.Set) error {
 		pile := set.Pile(0)
 		return o.Input.produce(q, inTurn(InOrder(func(b *vec.Batch) error { return pile.Add(b, nil) })))
 	case o.Top > 0:
-		return q.sortTop(o.Input, set, order.Top{Rows: o.Top, Partition: len(o.Partition), WithTies: o.calls(Rank)})
+		ties := slices.ContainsFunc(o.Calls, func(c WindowCall) bool { return c.Func == Rank })
+		return q.sortTop(o.Input, set, order.Top{Rows: o.Top, Partition: len(o.Partition), WithTies: ties})
 	}
 	return q.sortAll(o.Input, set)
-}
-
-// windowTask is the pieces that make a section.
-type windowTask struct {
-	pieces []order.Piece
-	// What the section lacks of its partition and its peer group, if it is part of one.
-	partition, peers windowMargins
-	// groupsBefore counts the partition's peer groups that end before the section.
-	groupsBefore int
-}
-
-// windowMargins counts rows on either side of a section.
-type windowMargins struct{ before, after int }
-
-// tasks keeps each partition together, unless all calls rank, which takes only the numbers of the rows elsewhere.
-func (o *Window) tasks(pieces []order.Piece) []windowTask {
-	tasks := make([]windowTask, 0, len(pieces))
-	ranking := !slices.ContainsFunc(o.Calls, func(c WindowCall) bool { return !c.Func.ranks() })
-	for i, p := range pieces {
-		if p.Shared >= len(o.Partition) && !ranking {
-			last := &tasks[len(tasks)-1]
-			last.pieces = last.pieces[:len(last.pieces)+1]
-		} else {
-			tasks = append(tasks, windowTask{pieces: pieces[i : i+1]})
-		}
-	}
-	if ranking {
-		windowMeasure(pieces, len(o.Partition), func(i int) *windowMargins { return &tasks[i].partition })
-		windowMeasure(pieces, len(o.Partition)+len(o.Order), func(i int) *windowMargins { return &tasks[i].peers })
-	}
-	return tasks
-}
-
-// windowMeasure counts for each piece the rows in other pieces that share so many keys with it.
-func windowMeasure(pieces []order.Piece, keys int, margins func(i int) *windowMargins) {
-	for i := 1; i < len(pieces); i++ {
-		if pieces[i].Shared >= keys {
-			margins(i).before = margins(i-1).before + pieces[i-1].Len
-		}
-		if j := len(pieces) - i; pieces[j].Shared >= keys {
-			margins(j - 1).after = margins(j).after + pieces[j].Len
-		}
-	}
-}
-
-// windowCountPeers fills in groupsBefore, at the cost of sorting twice the partitions that are in several tasks.
-func windowCountPeers(q *query, tasks []windowTask, workerFor func(*worker) *windowWorker) error {
-	err := q.forEach(len(tasks)-1, func(w *worker, i int) error {
-		if tasks[i].partition.after == 0 || tasks[i].peers.after > 0 {
-			return nil
-		}
-		counter := workerFor(w)
-		if err := counter.load(windowTask{pieces: tasks[i].pieces}); err != nil {
-			return err
-		}
-		tasks[i+1].groupsBefore = counter.peers.count()
-		return nil
-	})
-	for i := 1; i < len(tasks); i++ {
-		if tasks[i].partition.before > 0 {
-			tasks[i].groupsBefore += tasks[i-1].groupsBefore
-		}
-	}
-	return err
 }
 
 // windowFunction evaluates one call over the sections of one worker.
@@ -143,6 +74,8 @@ type windowWorker struct {
 	functions []windowFunction
 	results   [][]*vec.Vector // of each function
 	result    vec.Batch
+	// accumulators are the methods of the calls that accumulate.
+	accumulators []*windowRunning
 }
 
 func (o *Window) newWorker(q *query, keys []order.Key) *windowWorker {
@@ -159,7 +92,7 @@ func (o *Window) newWorker(q *query, keys []order.Key) *windowWorker {
 		case call.Func != Aggregated:
 			w.functions = append(w.functions, newWindowValue(s, call))
 		case call.Aggregates.Words > 0:
-			w.functions, kinds = append(w.functions, newWindowAggregate(s, call)), call.Aggregates.Results
+			w.functions, kinds = append(w.functions, w.newAggregate(call)), call.Aggregates.Results
 		default:
 			continue
 		}
@@ -183,7 +116,7 @@ func (w *windowWorker) close() {
 }
 
 func (w *windowWorker) run(task windowTask, out consumer) error {
-	if err := w.load(task); err != nil {
+	if err := w.load(task.pieces); err != nil {
 		return err
 	}
 	if w.result.Cols == nil {
@@ -194,8 +127,8 @@ func (w *windowWorker) run(task windowTask, out consumer) error {
 			return err
 		}
 	}
-	for from := 0; from < w.rows.Len; from += vec.BatchSize {
-		to := min(from+vec.BatchSize, w.rows.Len)
+	for from, end := task.context.before, w.rows.Len-task.context.after; from < end; from += vec.BatchSize {
+		to := min(from+vec.BatchSize, end)
 		w.result.Len = to - from
 		for i, c := range w.window.Columns {
 			w.result.Cols[i].Data = w.rows.Cols[c].Slice(from, to)

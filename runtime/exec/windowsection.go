@@ -24,7 +24,7 @@ type windowSection struct {
 	store             rows.Store
 	rows              *vec.Batch
 	partitions, peers windowSpans
-	groupsBefore      int
+	first             *windowPiece
 }
 
 // windowSpans divides a section into spans of rows. The first may start before it, and the last end after it.
@@ -39,6 +39,12 @@ func (s *windowSpans) count() int { return len(s.starts) - 1 }
 func (s *windowSpans) around(row int) (from, to int) {
 	i := s.of[row]
 	return s.starts[i], s.starts[i+1]
+}
+
+// partitionAround returns as much of a row's partition as is in the section.
+func (s *windowSection) partitionAround(row int) (from, to int) {
+	from, to = s.partitions.around(row)
+	return max(from, 0), min(to, s.rows.Len)
 }
 
 func (s *windowSpans) reset(account *mem.Account, n, before int) {
@@ -58,18 +64,18 @@ func (s *windowSpans) extend(starting []bool) {
 	s.starts, s.of = starts[:next], s.of[:row+len(starting)]
 }
 
-func (s *windowSection) load(task windowTask) (err error) {
+func (s *windowSection) load(pieces []windowPiece) (err error) {
 	s.store.Close()
-	if len(task.pieces) == 1 {
-		err = s.loadPiece(task.pieces[0])
+	if len(pieces) == 1 {
+		err = s.loadPiece(pieces[0].Piece)
 	} else {
-		err = s.loadPartition(task.pieces)
+		err = s.loadPieces(pieces)
 	}
 	if err != nil {
 		return err
 	}
-	s.groupsBefore = task.groupsBefore
-	return s.findSpans(task)
+	s.first = &pieces[0]
+	return s.findSpans(s.first, &pieces[len(pieces)-1])
 }
 
 func (s *windowSection) loadPiece(p order.Piece) error {
@@ -90,7 +96,7 @@ const windowOperator = "one partition of a window"
 
 const errWindowPartition = vec.Fault("a partition of a window has more than 2^30 rows")
 
-func (s *windowSection) loadPartition(pieces []order.Piece) error {
+func (s *windowSection) loadPieces(pieces []windowPiece) error {
 	total := 0
 	for _, p := range pieces {
 		total += p.Len
@@ -100,7 +106,7 @@ func (s *windowSection) loadPartition(pieces []order.Piece) error {
 	}
 	s.rows = new(vec.Batch)
 	for _, p := range pieces {
-		b, sorted, err := s.reader.Read(p)
+		b, sorted, err := s.reader.Read(p.Piece)
 		if err != nil {
 			return err
 		}
@@ -120,11 +126,11 @@ func (s *windowSection) checkMemory() error {
 }
 
 // findSpans finds the partitions and the peer groups.
-func (s *windowSection) findSpans(task windowTask) error {
+func (s *windowSection) findSpans(first, last *windowPiece) error {
 	n, partitionKeys := s.rows.Len, len(s.window.Partition)
-	s.partitions.reset(&s.store.Account, n, task.partition.before)
+	s.partitions.reset(&s.store.Account, n, first.partition.before)
 	if s.needsPeers {
-		s.peers.reset(&s.store.Account, n, task.peers.before)
+		s.peers.reset(&s.store.Account, n, first.peers.before)
 	}
 	// Each stretch starts with the last row of the one before.
 	for from := 0; from < n-1; from += vec.BatchSize - 1 {
@@ -140,9 +146,9 @@ func (s *windowSection) findSpans(task windowTask) error {
 			s.peers.extend(changed[1:])
 		}
 	}
-	s.partitions.starts = append(s.partitions.starts, n+task.partition.after)
+	s.partitions.starts = append(s.partitions.starts, n+last.partition.after)
 	if s.needsPeers {
-		s.peers.starts = append(s.peers.starts, n+task.peers.after)
+		s.peers.starts = append(s.peers.starts, n+last.peers.after)
 	}
 	return nil
 }
@@ -158,6 +164,14 @@ func (s *windowSection) markChanges(changed []bool, from int, keys []order.Key) 
 type windowValues struct {
 	*vec.Vector
 	mask int // turns a row into its index, which for an operand is 0
+}
+
+// argument returns one of a call's arguments, or else the default for an offset or a default value.
+func (c *WindowCall) argument(i int) WindowArg {
+	if i < len(c.Args) {
+		return c.Args[i]
+	}
+	return WindowArg{-1, Operand{Value: vec.Value{Int: 1, Null: i != 1}}}
 }
 
 func (s *windowSection) values(arg WindowArg, kind vec.Kind) windowValues {

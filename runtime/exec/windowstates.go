@@ -15,6 +15,7 @@ type windowLoops struct {
 	aggregates            *Aggregates
 	update, merge, finish *vec.Frame
 	updatedTo             int32 // the row after those that wait in update
+	charged               int64 // to the section, for a heap
 	err                   error
 
 	// results collects up to a batch of what is finished, which is too little to count against the budget.
@@ -43,9 +44,17 @@ func (l *windowLoops) run(loop int, f *vec.Frame) {
 	f.Groups, f.OtherGroups = f.Groups[:0], f.OtherGroups[:0]
 }
 
+// charge counts the heap that lasts through the section against the budget.
+func (l *windowLoops) charge(heap *vec.Heap) {
+	l.section.store.Charge(heap.Bytes - l.charged)
+	if l.charged = heap.Bytes; l.err == nil {
+		l.err = l.section.checkMemory()
+	}
+}
+
 // add adds rows to one of update.States.
 func (l *windowLoops) add(state int32, r windowRange) {
-	for row := r.from; row < r.to; row++ {
+	for row := r.from; row < r.to && l.err == nil; row++ {
 		if row != l.updatedTo || len(l.update.Groups) == vec.BatchSize {
 			l.flushAdds()
 		}

@@ -9,7 +9,7 @@ import (
 type windowValue struct {
 	windowFramer
 	call *WindowCall
-	// The call's arguments, with those it lacks filled in.
+	// The call's arguments.
 	value, n, fallback windowValues
 	// With NULLs to ignore, counted lists the other rows, and countedBefore numbers each row's place in that list.
 	counted, countedBefore []int32
@@ -24,13 +24,12 @@ const (
 )
 
 func newWindowValue(s *windowSection, call *WindowCall) *windowValue {
-	return &windowValue{windowFramer: windowFramer{windowSection: s, frame: &call.Frame}, call: call}
+	return &windowValue{windowFramer: windowFramer{windowSection: s, frame: call.Frame}, call: call}
 }
 
 func (v *windowValue) begin() error {
-	args := [...]WindowArg{1: {-1, Operand{Value: vec.IntValue(1)}}, 2: {-1, Operand{Value: vec.NullValue}}}
-	copy(args[:], v.call.Args)
-	v.value, v.n, v.fallback = v.values(args[0], v.call.Kind), v.values(args[1], vec.IntKind), v.values(args[2], v.call.Kind)
+	c := v.call
+	v.value, v.n, v.fallback = v.values(c.argument(0), c.Kind), v.values(c.argument(1), vec.IntKind), v.values(c.argument(2), c.Kind)
 	v.counted, v.countedBefore = nil, nil
 	if !v.call.IgnoreNulls || v.value.Nulls == nil {
 		return nil
@@ -89,7 +88,7 @@ func (v *windowValue) neighbours(sources []int32, from int) {
 		if v.call.Func == Lag {
 			offset = -offset
 		}
-		switch start, end := v.partitions.around(row); {
+		switch start, end := v.partitionAround(row); {
 		case null:
 			sources[i] = windowNull
 		case offset < 0:

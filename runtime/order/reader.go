@@ -13,6 +13,7 @@ type Reader struct {
 	cursor rows.Cursor
 	batch  vec.Batch
 	view   *vec.Batch
+	near   nearTexts
 }
 
 // NewReader returns a reader that draws on budget until it is closed.
@@ -34,6 +35,9 @@ func (r *Reader) Read(p Piece) (*vec.Batch, []int32, error) {
 	}
 	if p.Tied {
 		return b, r.sorter.Sort(b, nil), nil
+	}
+	if b == &r.batch && len(p.set.keys) > 0 && p.runs[0].spilled == nil {
+		return b, r.sorter.Sort(r.near.of(b, p.set.keys[0].Column, &r.store.Account), p.set.keys), nil
 	}
 	return b, r.sorter.Sort(b, p.set.keys), nil
 }

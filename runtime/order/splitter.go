@@ -3,6 +3,7 @@ package order
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -165,6 +166,15 @@ func (c *cuts) rank(digits []uint64, counts []uint32) {
 	}
 }
 
+// locate finds where each range between cuts ends among digits that ascend.
+func (c *cuts) locate(digits []uint64, ends []uint32) {
+	for i, cut := range c.digits[:c.count] {
+		end, _ := slices.BinarySearch(digits, cut)
+		ends[i] = uint32(end)
+	}
+	ends[c.count] = uint32(len(digits))
+}
+
 // clusterer lists the rows of a run bucket by bucket.
 type clusterer struct {
 	scratch
@@ -195,9 +205,13 @@ func (c *clusterer) split(s *splitter, from, to int) {
 	}
 	ranks, ends := c.words[from:to], make([]uint32, len(s.children))
 	s.digits(ranks, &column, rows)
-	s.cuts.rank(ranks, ends)
-	countsToStarts(ends)
-	copy(rows, placeByRank(vec.Recast[int32](c.spare[from:to]), rows, ranks, ends))
+	if slices.IsSorted(ranks) {
+		s.cuts.locate(ranks, ends)
+	} else {
+		s.cuts.rank(ranks, ends)
+		countsToStarts(ends)
+		copy(rows, placeByRank(vec.Recast[int32](c.spare[from:to]), rows, ranks, ends))
+	}
 	start := from
 	for i, child := range s.children {
 		c.split(child, start, from+int(ends[i]))
