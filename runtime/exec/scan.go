@@ -82,7 +82,9 @@ func (s *Scan) produce(q *query, next pipeline) (err error) {
 		}
 	}()
 	return q.parallel(scanner.Morsels(), func(w *worker) error {
-		return newScanCursor(r, scanner.NewReader()).drain(w, next(w))
+		cursor := newScanCursor(r, scanner.NewReader())
+		defer cursor.release()
+		return cursor.drain(w, next(w))
 	})
 }
 

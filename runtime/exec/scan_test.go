@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/mem"
+	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
 	"github.com/sqlc-gen/sqlc-gen/runtime/store"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -78,8 +79,8 @@ func newScanFixture(t testing.TB, n int, sources ...scanSource) scanFixture {
 }
 
 func scanMust(t testing.TB, err error) {
-	t.Helper()
 	if err != nil {
+		t.Helper()
 		t.Fatal(err)
 	}
 }
@@ -347,45 +348,23 @@ func TestScanSkipsWork(t *testing.T) {
 	}
 }
 
-func BenchmarkScan(b *testing.B) {
-	const n = 6_000_000
-	f := newScanFixture(b, n, scanUniform(10_000_000), scanUniform(11), scanUniform(2500), scanUniform(5000),
-		scanInts(func(_ *rand.Rand, row int) int64 { return int64(row) }), scanUniform(200_000), scanUniform(1<<50))
-	compare := func(column int, op CompareOp, x int64) Comparison {
-		return Comparison{column, op, Operand{Value: vec.IntValue(x)}}
-	}
-	run := func(name string, s *Scan, keys []int64, tests ...Comparison) {
-		q := newQuery(b.Context(), nil, Env{Tables: []vec.Table{f.Table}})
-		if s.Comparisons = tests; keys != nil {
-			s.KeyFilters = []Hint{{0, 1}}
-			q.keyFilters.set(1, newKeyFilter(q, &mem.Account{Budget: q.Budget}, &vec.Vector{Data: vec.Data{Ints: keys}}))
-		}
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				scanCount(b, s, q)
+func TestKeyFilterIsExactWhereItSays(t *testing.T) {
+	probes := vec.Vector{Data: vec.Data{Ints: []int64{math.MinInt64, 0, 1, 2, 3, 4, 1 << 40, math.MaxInt64}}}
+	for _, test := range []struct {
+		keys  []int64
+		exact bool
+	}{
+		{nil, true}, {[]int64{2}, true}, {[]int64{1, 2, 3}, true}, {[]int64{1, 1, 3}, true},
+		{[]int64{0, 1 << 40}, false}, {[]int64{math.MinInt64, math.MaxInt64}, false},
+	} {
+		q := newQuery(t.Context(), nil, Env{})
+		f := newKeyFilter(q, &mem.Account{Budget: q.Budget}, &vec.Vector{Data: vec.Data{Ints: test.keys}})
+		s, mask := (&columnTest{condition: f}).newSieve(), simd.Mask{0xFF}
+		scanMust(t, s.siftVector(mask, &probes, 8))
+		for i, x := range probes.Ints {
+			if key := slices.Contains(test.keys, x); f.exact() != test.exact || mask.Has(i) != key && (key || f.exact()) {
+				t.Errorf("keys %v: exact is %v, and %d passing is %v", test.keys, f.exact(), x, mask.Has(i))
 			}
-			b.ReportMetric(float64(b.Elapsed())/float64(b.N)/n, "ns/row")
-		})
-	}
-	run("ThreeRanges", f.scan(2, 0, 1, 2, 3), nil,
-		compare(1, GreaterEqual, 5), compare(1, LessEqual, 7), compare(2, Greater, 700), compare(2, Less, 1065), compare(3, Less, 2400))
-	run("NearlyAllPass", f.scan(4, 0, 1, 3, 5, 2), nil, compare(4, Less, 2460))
-	run("NoFilter", f.scan(4, 0, 1, 3, 5), nil)
-	var everyFortieth []int64
-	for key := int64(0); key < n; key += 40 {
-		everyFortieth = append(everyFortieth, key)
-	}
-	run("OrderedKeys", f.scan(3, 4, 0, 1), everyFortieth)
-	run("ScatteredKeys", f.scan(3, 5, 0, 1), everyFortieth[:4000])
-	run("SparseKeys", f.scan(3, 6, 0, 1), f.columns[6].Ints[:100_000])
-}
-
-func BenchmarkScanOfTenRows(b *testing.B) {
-	f := newScanFixture(b, 10, scanUniform(10), scanUniform(1000))
-	s, q := f.scan(2, 0, 1), newQuery(b.Context(), nil, Env{Tables: []vec.Table{f.Table}})
-	s.Comparisons = []Comparison{{0, Less, Operand{Value: vec.IntValue(5)}}}
-	b.ReportAllocs()
-	for b.Loop() {
-		scanCount(b, s, q)
+		}
 	}
 }

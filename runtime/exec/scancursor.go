@@ -3,6 +3,7 @@ package exec
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
@@ -38,21 +39,36 @@ type cursorColumn struct {
 	uses, pending int
 }
 
+// idleCursors keeps cursors for their buffers, which would be most of a small scan's cost.
+var idleCursors sync.Pool
+
 func newScanCursor(r *scanRun, reader vec.Reader) *scanCursor {
-	c := &scanCursor{Scan: r.Scan, reader: reader, columns: make([]cursorColumn, len(r.Columns))}
-	c.out.Cols = make([]*vec.Vector, r.Outputs)
+	c, ok := idleCursors.Get().(*scanCursor)
+	if !ok {
+		c = new(scanCursor)
+	}
+	c.Scan, c.reader, c.batches = r.Scan, reader, 0
+	c.columns, c.out.Cols = vec.Sized(&c.columns, len(r.Columns)), vec.Sized(&c.out.Cols, r.Outputs)
 	for i, column := range r.Columns {
-		c.columns[i].Kind = column.Kind
+		c.columns[i].Kind, c.columns[i].uses = column.Kind, 0
 		if i < r.Outputs {
 			c.out.Cols[i], c.columns[i].uses = &c.columns[i].Vector, 1
 		}
 	}
-	c.sieves = make([]sieve, len(r.tests))
 	for i := range r.tests {
-		c.sieves[i] = r.tests[i].newSieve()
-		c.columns[c.sieves[i].column].uses++
+		c.sieves = append(c.sieves, r.tests[i].newSieve())
+		c.columns[r.tests[i].column].uses++
 	}
 	return c
+}
+
+func (c *scanCursor) release() {
+	for i := range c.columns {
+		c.columns[i].Data = vec.Data{}
+	}
+	clear(c.sieves)
+	c.Scan, c.reader, c.sieves = nil, nil, c.sieves[:0]
+	idleCursors.Put(c)
 }
 
 // drain pushes morsels to out until the scan has no more.

@@ -109,6 +109,9 @@ func (a *analyst) read(ctx context.Context, reader vec.Reader, stride int) error
 func (a *analyst) readMorsel(ctx context.Context, reader vec.Reader, morsel int) error {
 	columns := make([]vec.ColumnStats, len(a.batch.Cols))
 	a.morsels = append(a.morsels, morselStats{morsel, columns})
+	for i := range a.sketches {
+		a.sketches[i].last = 0
+	}
 	for row := 0; ctx.Err() == nil; row += a.batch.Len {
 		n, err := reader.NextBatch()
 		if n == 0 || err != nil {
@@ -188,7 +191,7 @@ func (a *analyst) conclude(fields []vec.Field) *vec.Stats {
 			c = follow(v.Kind, c, m.columns[i])
 		}
 		c.Nulls *= scale
-		c.Distinct = extrapolate(a.sketches[i].count(), float64(a.sketches[i].changes), scale)
+		c.Distinct = extrapolate(a.sketches[i].count(), float64(a.sketches[i].changes), float64(len(a.morsels)), scale)
 		if v.Kind == vec.IntKind && c.HasRange && !c.Sorted {
 			c.Distinct = min(c.Distinct, float64(uint64(c.Max.Int-c.Min.Int))+1)
 		}
@@ -198,14 +201,14 @@ func (a *analyst) conclude(fields []vec.Field) *vec.Stats {
 }
 
 // extrapolate estimates the distinct values in scale times as many draws, taking
-// values to be equally likely. A stretch of one value counts as one draw.
-func extrapolate(distinct, draws, scale float64) float64 {
+// values to be equally likely. A stretch of one value in a morsel counts as one draw.
+func extrapolate(distinct, draws, morsels, scale float64) float64 {
 	const sketchError = 0.02
 	switch {
 	case scale == 1:
 		return min(distinct, draws)
 	case distinct >= (1-sketchError)*draws:
-		return math.Round(draws * scale)
+		return math.Round(draws + max(0, draws-morsels)*(scale-1))
 	}
 	expected := func(values, draws float64) float64 { return -values * math.Expm1(-draws/values) }
 	lo, hi := distinct, draws/sketchError

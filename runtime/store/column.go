@@ -27,7 +27,7 @@ func (b *columnBuilder) build() (bytes int64) {
 	var distinct float64
 	var coder *coder
 	if b.kind == vec.TextKind {
-		if b.run.rows > smallRunRows {
+		if b.run.rows > smallRunRows && b.mostDistinct()*minRowsPerText >= b.run.rows {
 			distinct = b.estimateDistinct(b.groups...)
 		}
 		if distinct*minRowsPerText < float64(b.run.rows) {
@@ -62,6 +62,20 @@ func (b *columnBuilder) build() (bytes int64) {
 	stats.Distinct = min(distinct, float64(b.run.rows)-stats.Nulls)
 	b.run.columns[b.column] = stats
 	return bytes
+}
+
+// mostDistinct bounds the number of distinct texts by the pieces' dictionaries.
+func (b *columnBuilder) mostDistinct() (n int) {
+	var last *vec.Dict
+	for _, piece := range slices.Concat(b.groups...) {
+		switch dict := piece.chunks[b.column].dict; {
+		case dict == nil:
+			n += piece.rows
+		case dict != last:
+			n, last = n+len(dict.Values), dict
+		}
+	}
+	return n
 }
 
 // each visits the column's values in some lists of segments.

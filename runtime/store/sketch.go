@@ -30,7 +30,7 @@ func (s *sketch) add(v *vec.Vector) {
 		if v.IsNull(i) {
 			continue
 		}
-		if hash := hashAt(v, i); hash != s.last || s.changes == 0 {
+		if hash := hashAt(v, i); hash != s.last {
 			s.addHash(hash)
 			s.last = hash
 			s.changes++
