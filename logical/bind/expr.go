@@ -11,10 +11,13 @@ import (
 )
 
 func (s *scope) expr(e ast.Expr) *logical.Expr {
-	if s.clause.afterGrouping && s.block.grouping.spells(e) {
-		// In a group key, names mean what they meant in GROUP BY.
-		return s.within(clause{name: s.clause.name}, e)
+	if key := s.spelledKey(e); key != nil {
+		return key
 	}
+	return s.form(e)
+}
+
+func (s *scope) form(e ast.Expr) *logical.Expr {
 	switch e := e.(type) {
 	case *ast.Literal:
 		return literal(e)

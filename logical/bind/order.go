@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,7 +26,7 @@ type sortedItem struct {
 func (s *scope) ending(sel *ast.Select, orderBy []ast.OrderItem) ending {
 	end := ending{visible: len(s.block.items), distinct: sel.Distinct}
 	position := func(name string, e ast.Expr) int {
-		defer s.enter(clause{name: name, allows: aggregates | windows | unnests, afterGrouping: s.block.isGrouped(sel)})()
+		defer s.enter(clause{name: name, allows: aggregates | windows | unnests, seesKeys: true, prefersAliases: s.block.isGrouped(sel)})()
 		return s.itemFor(e, end.visible)
 	}
 	for _, e := range sel.DistinctOn {
@@ -70,7 +69,7 @@ func (s *scope) itemFor(e ast.Expr, visible int) int {
 	if i := slices.IndexFunc(b.items, func(it *item) bool { return it.expr.Equal(bound) }); i >= 0 {
 		return i
 	}
-	b.items = append(b.items, &item{name: "key", source: e, expr: bound})
+	b.items = append(b.items, &item{name: "key", expr: bound})
 	return len(b.items) - 1
 }
 
@@ -119,11 +118,12 @@ func (s *scope) sorted(q *ast.Query, r relation) relation {
 	for i, c := range r.columns {
 		s.block.items = append(s.block.items, &item{name: r.names[i], expr: logical.Ref(c)})
 	}
-	positions := map[string]int{}
+	positions := spellings[int]{}
 	branchSpellings(q.Body, positions)
 	order := sortedItems(q.OrderBy, len(r.columns), func(e ast.Expr) int {
-		_, isLiteral := e.(*ast.Literal)
-		if i, ok := positions[spelling(e)]; ok && !isLiteral && s.names.byName[spelling(e)] == nil {
+		c, isName := e.(*ast.Column)
+		isOutput := isName && len(c.Parts) == 1 && s.names.byName[folded(lastPart(c))] != nil
+		if i, ok := positions.get(e); ok && !isOutput {
 			return i
 		}
 		return s.itemFor(e, len(r.columns))
@@ -132,21 +132,24 @@ func (s *scope) sorted(q *ast.Query, r relation) relation {
 }
 
 // branchSpellings notes the position of each alias and expression in the select lists of a set operation.
-func branchSpellings(body ast.QueryBody, positions map[string]int) {
+func branchSpellings(body ast.QueryBody, positions spellings[int]) {
 	switch body := body.(type) {
 	case *ast.Query:
 		branchSpellings(body.Body, positions)
 	case *ast.SetOp:
-		for _, input := range slices.Backward(body.Inputs) {
+		for _, input := range body.Inputs {
 			branchSpellings(input, positions)
 		}
 	case *ast.Select:
 		for i, entry := range body.Items {
-			if _, isStar := entry.Expr.(*ast.Star); isStar {
+			switch entry.Expr.(type) {
+			case *ast.Star:
 				return
+			case *ast.Literal:
+			default:
+				positions.add(entry.Expr, i)
 			}
-			positions[spelling(entry.Expr)] = i
-			positions[cmp.Or(folded(entry.Alias.Name), spelling(entry.Expr))] = i
+			positions.add(&ast.Column{Parts: []ast.Ident{entry.Alias}}, i)
 		}
 	}
 }

@@ -28,6 +28,9 @@ func (st *stage) placeWhere(reached, e *logical.Expr) *logical.Expr {
 	if len(e.Args) == 0 {
 		return e
 	}
+	if e.Op == logical.OpRetype {
+		return logical.Retype(st.placeWhere(reached, e.Args[0]), e.Type)
+	}
 	placed := *e
 	if goesOn[e.Op] != nil && slices.ContainsFunc(e.Args[1:], st.awaitsGuard) {
 		placed.Args = st.placeBranches(reached, e)

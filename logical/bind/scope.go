@@ -82,8 +82,10 @@ const (
 type clause struct {
 	name   string
 	allows feature
-	// afterGrouping lets an alias hide a column that is not a group key.
-	afterGrouping bool
+	// seesKeys says that the clause is evaluated for groups, if there are any.
+	seesKeys bool
+	// prefersAliases lets an alias hide a column that is not a group key.
+	prefersAliases bool
 }
 
 // enter moves to another clause until the returned function is called.
@@ -127,6 +129,9 @@ func (s *scope) column(c *ast.Column) *logical.Expr {
 		}
 		return e
 	}
+	if name := folded(lastPart(c)); len(c.Parts) == 1 && (name == "localtimestamp" || name == "localtime") {
+		return s.call(&ast.Call{Loc: c.Loc, Name: ast.Ident{Loc: c.Loc, Name: name}})
+	}
 	s.unknownColumn(c)
 	return nil
 }
@@ -142,7 +147,7 @@ func (s *scope) resolve(c *ast.Column) (*logical.Expr, []ast.Ident) {
 	fits := func(t vec.Type) bool { return len(rest) == 0 || t.ID == vec.Struct || t.ID == vec.Map }
 	alias := s.block.alias(first.Name)
 	if a := s.names.find("", first); a != nil && fits(a.column.Type) {
-		if alias == nil || !s.clause.afterGrouping || s.block.grouping.find(logical.Ref(a.unqualified())) >= 0 {
+		if alias == nil || !s.clause.prefersAliases || s.block.grouping.find(logical.Ref(a.unqualified())) >= 0 {
 			return s.mention(c, a.unqualified()), rest
 		}
 	}

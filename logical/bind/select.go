@@ -23,10 +23,9 @@ type block struct {
 
 // item is an entry of the select list, or a hidden one to sort by.
 type item struct {
-	name   string
-	source ast.Expr
-	expr   *logical.Expr
-	found  feature
+	name  string
+	expr  *logical.Expr
+	found feature
 }
 
 func (b *block) alias(name string) *item {
@@ -54,7 +53,7 @@ func (s *scope) reuse(at ast.Node, it *item) *logical.Expr {
 
 func (s *scope) blockScope(at ast.Node, names *namespace) *scope {
 	inner := s.nested(names)
-	inner.block = &block{aliases: map[string]*item{}, grouping: grouping{source: at, spellings: map[string]bool{}}}
+	inner.block = &block{aliases: map[string]*item{}, grouping: grouping{source: at, spelled: spellings[*item]{}}}
 	return inner
 }
 
@@ -65,6 +64,9 @@ func (s *scope) selectBlock(sel *ast.Select, orderBy []ast.OrderItem) relation {
 	s = s.blockScope(sel, input.names)
 	b := s.block
 	s.declareWindows(sel.Windows)
+	if sel.GroupBy != nil {
+		s.expectKeys(sel)
+	}
 	s.selectList(sel.Items)
 
 	where := s.conjuncts(clause{name: "WHERE"}, sel.Where)
@@ -73,8 +75,8 @@ func (s *scope) selectBlock(sel *ast.Select, orderBy []ast.OrderItem) relation {
 		s.groupBy(sel.GroupBy)
 	}
 	groupsElements := s.found&unnests != 0
-	having := s.conjuncts(clause{name: "HAVING", allows: aggregates, afterGrouping: true}, sel.Having)
-	qualify := s.conjuncts(clause{name: "QUALIFY", allows: aggregates | windows, afterGrouping: b.isGrouped(sel)}, sel.Qualify)
+	having := s.conjuncts(clause{name: "HAVING", allows: aggregates, seesKeys: true, prefersAliases: true}, sel.Having)
+	qualify := s.conjuncts(clause{name: "QUALIFY", allows: aggregates | windows, seesKeys: true, prefersAliases: b.isGrouped(sel)}, sel.Qualify)
 	end := s.ending(sel, orderBy)
 	if sel.Qualify != nil && len(b.windows) == 0 {
 		fail(sel.Qualify, "QUALIFY needs a window function, in it or in the select list")
@@ -103,7 +105,7 @@ func (b *block) isGrouped(sel *ast.Select) bool {
 }
 
 func (s *scope) selectList(list []ast.SelectItem) {
-	defer s.enter(clause{name: "the select list", allows: aggregates | windows | unnests})()
+	defer s.enter(clause{name: "the select list", allows: aggregates | windows | unnests, seesKeys: true})()
 	for _, entry := range list {
 		if star, ok := entry.Expr.(*ast.Star); ok {
 			s.block.items = append(s.block.items, s.star(star)...)
@@ -119,7 +121,7 @@ func (s *scope) selectList(list []ast.SelectItem) {
 
 func (s *scope) item(entry ast.SelectItem) *item {
 	s.found = 0
-	it := &item{name: entry.Alias.Name, source: entry.Expr, expr: s.expr(entry.Expr)}
+	it := &item{name: entry.Alias.Name, expr: s.expr(entry.Expr)}
 	it.found = s.found
 	if it.name == "" {
 		it.name = s.heading(entry.Expr)

@@ -35,7 +35,7 @@ func (s *scope) star(star *ast.Star) []*item {
 
 func (s *scope) starred(star *ast.Star) []starItem {
 	entry := func(table, name string, e *logical.Expr) starItem {
-		return starItem{&item{name: name, source: star, expr: e}, table}
+		return starItem{&item{name: name, expr: e}, table}
 	}
 	table := star.Table
 	if table.Name == "" {

@@ -71,7 +71,7 @@ func (b *block) withBase(w *ast.Window) *ast.Window {
 
 func (s *scope) windowCall(c *ast.Call) *logical.Expr {
 	s.use(c, windows)
-	defer s.enter(clause{name: "a window function", allows: aggregates, afterGrouping: s.clause.afterGrouping})()
+	defer s.enter(clause{name: "a window function", allows: aggregates, seesKeys: true, prefersAliases: s.clause.prefersAliases})()
 	over := s.block.withBase(c.Over)
 	w := &windowing{partition: s.exprs(over.PartitionBy), order: s.orderArgs(over, over.OrderBy)}
 	call := s.frame(over.Frame, w.order)
