@@ -82,9 +82,9 @@ type Request struct {
 	Positions []int
 	// Columns lists those that may be read. Unless the layout is Partial, the file has them all.
 	Columns []int
-	// Filtered and MayMatch are as in vec.ScanRequest, but MayMatch is never nil.
-	Filtered []int
-	MayMatch func(column int, lo, hi vec.Value) bool
+	// These are as in vec.ScanRequest, but the functions are never nil.
+	Filtered                  []int
+	MayMatch, MayMatchNotNull func(column int, lo, hi vec.Value) bool
 
 	// Fixed means that Fields cannot change. A value that does not fit is then
 	// a *DataError, and otherwise a *WidenError.
@@ -125,6 +125,8 @@ type WidenError struct {
 	Fields []vec.Field
 	// Err is what to report if it is too late to plan again.
 	Err error
+	// Table is the table that was scanned. Formats leave it unset.
+	Table *Table
 }
 
 func (e *WidenError) Error() string { return e.Err.Error() }

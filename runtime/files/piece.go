@@ -72,7 +72,7 @@ func (t *Table) newPiece(file *File) (*piece, error) {
 		value, err := folder.parse(field.Type)
 		if err != nil {
 			if err = inFile(file.Path, err); !p.Fixed && len(t.definition.Partitions) == 0 {
-				err = &WidenError{[]vec.Field{folder.guess()}, err}
+				err = &WidenError{[]vec.Field{folder.guess()}, err, t}
 			}
 			return nil, err
 		}
@@ -92,7 +92,7 @@ func (t *Table) checkInferred(pieces []*piece, layouts []*Layout) error {
 	if t.declared() {
 		return nil
 	}
-	var widen WidenError
+	widen := WidenError{Table: t}
 	for i, layout := range layouts {
 		for j, position := range Positions(layout.Fields, t.fields) {
 			field := layout.Fields[j]
@@ -145,6 +145,9 @@ func (p *piece) match(layout *Layout, request *vec.ScanRequest) error {
 		p.Filtered = slices.DeleteFunc(slices.Clone(request.Filtered), func(c int) bool {
 			return p.origins[c].constant || p.origins[c].convert != nil
 		})
+	}
+	if p.MayMatchNotNull = request.MayMatchNotNull; p.MayMatchNotNull == nil {
+		p.MayMatchNotNull = p.MayMatch
 	}
 	return nil
 }

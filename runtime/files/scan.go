@@ -93,7 +93,7 @@ func (s *scanner) advance() error {
 	}
 	scanner, err := s.table.format.Scan(s.ctx, &p.Request)
 	if err != nil {
-		return inFile(p.File.Path, err)
+		return s.table.blame(p.File, err)
 	}
 	s.current = &openPiece{p, scanner, 1}
 	s.open = append(s.open, s.current)
@@ -156,7 +156,15 @@ func (r *reader) place(err error) error {
 	if err == nil {
 		return nil
 	}
-	return inFile(r.piece.File.Path, err)
+	return r.table.blame(r.piece.File, err)
+}
+
+// blame says where a format's error arose.
+func (t *Table) blame(file *File, err error) error {
+	if widen, ok := errors.AsType[*WidenError](err); ok {
+		return &WidenError{widen.Fields, inFile(file.Path, widen.Err), t}
+	}
+	return inFile(file.Path, err)
 }
 
 func (r *reader) NextBatch() (rows int, err error) {

@@ -166,10 +166,24 @@ func (t *Table) Definition() Definition {
 func (t *Table) declared() bool { return len(t.definition.Columns) > 0 }
 
 // Guessed reports whether a scan may give a *WidenError after some of its rows.
-func (t *Table) Guessed() bool {
-	piped := false
-	t.streams.Range(func(_, _ any) bool { piped = true; return false })
-	return t.guessed && !piped
+func (t *Table) Guessed() bool { return t.guessed && !t.Piped() }
+
+// Piped reports whether an input is a stream, which only one scan can read.
+func (t *Table) Piped() bool {
+	return slices.ContainsFunc(t.definition.Paths, func(path string) bool {
+		info, err := os.Stat(path)
+		return path == Stdin || err == nil && !info.IsDir() && !info.Mode().IsRegular()
+	})
+}
+
+// Partial reports whether a file that has been inspected may have more columns than were seen.
+func (t *Table) Partial() bool {
+	for _, entry := range t.layouts.Range {
+		if entry.(inspected).layout.Partial {
+			return true
+		}
+	}
+	return false
 }
 
 // Fingerprint changes when a file is added, removed or rewritten. It opens none.
