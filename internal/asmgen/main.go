@@ -8,7 +8,7 @@ package main
 import (
 	"strconv"
 
-	. "github.com/mmcloughlin/avo/build" //nolint:staticcheck // reads as assembly
+	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -20,7 +20,7 @@ func main() {
 		cpuid, enabledState, prefetch,
 		widen, gatherAVX2, gatherAVX512, minMax, packKey,
 		between, floats, selectAVX2, selectAVX512,
-		inAVX2, inAVX512, likely, skip,
+		inAVX2, inAVX512, likely, skip, markBytes,
 	} {
 		kernel()
 	}

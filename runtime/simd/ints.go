@@ -25,7 +25,11 @@ type offset interface {
 func view[To, From any](s []From) []To {
 	var from From
 	var to To
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), uintptr(len(s))*unsafe.Sizeof(from)/unsafe.Sizeof(to))
+	n := uintptr(len(s)) * unsafe.Sizeof(from) / unsafe.Sizeof(to)
+	if n == 0 {
+		return nil // s may have no room for a To
+	}
+	return unsafe.Slice((*To)(unsafe.Pointer(&s[0])), n)
 }
 
 // IntsOf views values as Ints.

@@ -49,3 +49,6 @@ func likelyAVX512(mask []uint64, src []byte, width int, base int64, filter []uin
 
 //go:noescape
 func skipAVX2(text []byte, needle *byte, a int, b int, last int) (skipped int, candidate bool)
+
+//go:noescape
+func markBytesAVX2(mask []uint64, text *byte, rows *[16]uint8, flip uint64)

@@ -4439,3 +4439,53 @@ done3:
 	MOVB    DL, candidate+64(FP)
 	VZEROUPPER
 	RET
+
+// func markBytesAVX2(mask []uint64, text *byte, rows *[16]uint8, flip uint64)
+// Requires: AVX, AVX2
+TEXT ·markBytesAVX2(SB), NOSPLIT, $0-48
+	MOVQ           mask_base+0(FP), AX
+	MOVQ           text+24(FP), CX
+	MOVQ           flip+40(FP), DX
+	MOVQ           rows+32(FP), BX
+	VBROADCASTI128 (BX), Y0
+	MOVQ           $0x8040201008040201, BX
+	VMOVQ          BX, X1
+	VPBROADCASTQ   X1, Y1
+	MOVQ           $0x000000000000000f, BX
+	VMOVQ          BX, X2
+	VPBROADCASTB   X2, Y2
+	MOVQ           mask_len+8(FP), BX
+	MOVQ           $0x0000000000000000, SI
+	LEAQ           -1(BX), BX
+	CMPQ           SI, BX
+	JGT            done3
+
+loop1:
+	VMOVUPS   (CX), Y3
+	VPSHUFB   Y3, Y0, Y4
+	VPSRLW    $0x04, Y3, Y3
+	VPAND     Y2, Y3, Y3
+	VPSHUFB   Y3, Y1, Y3
+	VPAND     Y3, Y4, Y4
+	VPCMPEQB  Y3, Y4, Y4
+	VPMOVMSKB Y4, DI
+	VMOVUPS   32(CX), Y3
+	VPSHUFB   Y3, Y0, Y4
+	VPSRLW    $0x04, Y3, Y3
+	VPAND     Y2, Y3, Y3
+	VPSHUFB   Y3, Y1, Y3
+	VPAND     Y3, Y4, Y4
+	VPCMPEQB  Y3, Y4, Y4
+	VPMOVMSKB Y4, R8
+	SHLQ      $0x20, R8
+	ORQ       R8, DI
+	XORQ      DX, DI
+	MOVQ      DI, (AX)(SI*8)
+	ADDQ      $0x40, CX
+	ADDQ      $0x00000001, SI
+	CMPQ      SI, BX
+	JLE       loop1
+
+done3:
+	VZEROUPPER
+	RET
