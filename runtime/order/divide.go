@@ -87,7 +87,7 @@ func (s *Set) bucketsWanted(total int) int {
 	// Each slice of a file costs a system call, so there buckets are as large as memory allows.
 	forMemory := int(2 * bytes / s.share)
 	if s.spilling.Load() {
-		return max(forMemory, min(total/bucketRows, 256))
+		return max(forMemory, min(total/bucketRows, 128))
 	}
 	return max(forMemory, total/bucketRows)
 }
@@ -157,15 +157,15 @@ func (s *Set) cluster(forEach ForEach, root *splitter, buckets int) error {
 	})
 }
 
-// maxJoinedRows bounds the time between two tests for cancellation.
-const maxJoinedRows = 4 * maxRunRows
+// maxJoinedRows weighs longer slices in the file against reordering outside the cache.
+const maxJoinedRows = 3 * maxRunRows
 
 // clusterFiles joins spilled runs into longer ones, and writes those back with each bucket in chunks of its own.
 func (s *Set) clusterFiles(forEach ForEach, threads []clusterThread, root *splitter, buckets int) error {
 	var joined []Piece
 	var bytes int64
 	for _, r := range s.runs {
-		if bytes += r.bytes(); joined == nil || bytes > s.share || joined[len(joined)-1].Len >= maxJoinedRows {
+		if bytes += r.bytes(); joined == nil || bytes > s.share || joined[len(joined)-1].Len+r.len > maxJoinedRows {
 			joined, bytes = append(joined, Piece{set: s}), r.bytes()
 		}
 		last := &joined[len(joined)-1]

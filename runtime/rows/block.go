@@ -2,7 +2,11 @@ package rows
 
 import (
 	"encoding/binary"
+	"math"
+	"math/bits"
+	"unsafe"
 
+	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
@@ -43,26 +47,26 @@ func AppendBlock(dst []byte, b *vec.Batch) []byte {
 }
 
 func appendIntegers(dst []byte, values []int64) []byte {
-	var lo, hi int64
-	if len(values) > 0 {
-		lo, hi = values[0], values[0]
+	lo, hi := simd.MinMax(values)
+	switch span := uint64(hi - lo); {
+	case span <= math.MaxUint8:
+		return appendOffsets[uint8](dst, values, lo)
+	case span <= math.MaxUint16:
+		return appendOffsets[uint16](dst, values, lo)
+	case span <= math.MaxUint32:
+		return appendOffsets[uint32](dst, values, lo)
 	}
-	for _, x := range values {
-		lo, hi = min(lo, x), max(hi, x)
+	return append(append(binary.LittleEndian.AppendUint64(dst, 0), 8), vec.Recast[byte](values)...)
+}
+
+func appendOffsets[T uint8 | uint16 | uint32](dst []byte, values []int64, base int64) []byte {
+	var buffer [vec.BatchSize]T
+	offsets := buffer[:len(values)]
+	for i, x := range values {
+		offsets[i] = T(x - base)
 	}
-	width := 0
-	for span := uint64(hi - lo); span > 0; span >>= 8 {
-		width++
-	}
-	dst = append(binary.LittleEndian.AppendUint64(dst, uint64(lo)), byte(width))
-	// Each store writes a whole word, and the next overwrites its unused bytes.
-	at := len(dst)
-	dst = append(dst, make([]byte, width*len(values)+8)...)
-	for _, x := range values {
-		binary.LittleEndian.PutUint64(dst[at:], uint64(x-lo))
-		at += width
-	}
-	return dst
+	dst = append(binary.LittleEndian.AppendUint64(dst, uint64(base)), byte(unsafe.Sizeof(buffer[0])))
+	return append(dst, vec.Recast[byte](offsets)...)
 }
 
 // DecodeBlock fills b, whose vectors have their kinds. Its text views block.
@@ -127,12 +131,8 @@ func (d *decoder) integers(values []int64) {
 		return
 	}
 	base, width := binary.LittleEndian.Uint64(header), int(header[8])
-	packed := d.take(width*len(values) + 8)
-	if d.damaged {
-		return
-	}
-	mask := uint64(1)<<(8*width) - 1
-	for i := range values {
-		values[i] = int64(base + binary.LittleEndian.Uint64(packed[i*width:])&mask)
+	packed := d.take(width * len(values))
+	if d.damaged = d.damaged || width > 8 || bits.OnesCount(uint(width)) != 1; !d.damaged {
+		simd.Ints{Bytes: packed, Width: width, Base: int64(base)}.Widen(values)
 	}
 }
