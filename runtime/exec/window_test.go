@@ -185,9 +185,10 @@ func (m *windowModel) evaluate(c WindowCall, i int) vec.Value {
 	}
 	rows := slices.DeleteFunc(m.frame(c.Frame, i), func(j int) bool { return c.IgnoreNulls && m.arg(c.Args[0], j).Null })
 	n := 1
-	if c.Func == LastValue {
+	switch c.Func {
+	case LastValue:
 		n = len(rows)
-	} else if c.Func == NthValue {
+	case NthValue:
 		n = int(m.arg(c.Args[1], i).Int)
 	}
 	if n < 1 || n > len(rows) {

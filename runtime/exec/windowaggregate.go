@@ -160,6 +160,7 @@ func (t *windowTree) begin() {
 	n := t.section.rows.Len
 	t.nodes = vec.States{Words: mem.Zeroed[uint64](&t.section.store.Account, 2*n*t.aggregates.Words), Heap: new(vec.Heap)}
 	t.levels, t.update.States = append(t.levels[:0], 0), t.nodes
+	t.charge(t.nodes.Heap)
 	for row := int32(0); row < int32(n) && t.err == nil; row++ {
 		t.add(row, windowRange{row, row + 1})
 	}

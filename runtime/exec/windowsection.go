@@ -110,6 +110,9 @@ func (s *windowSection) loadPieces(pieces []windowPiece) error {
 		if err != nil {
 			return err
 		}
+		if s.rows.Len == 0 && !s.q.Budget.Fits(8*int64(total)*int64(len(b.Cols))) {
+			total = 0 // the limit may well be reached, so memory is taken only as it is filled
+		}
 		s.store.AppendBatch(s.rows, b, sorted, total)
 		if err := s.checkMemory(); err != nil {
 			return err
