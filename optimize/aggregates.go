@@ -48,11 +48,11 @@ func rolledUp(c logical.AggCall, partial *logical.Column) logical.AggCall {
 }
 
 // orZero returns a result of c where NULL stands for no rows, as c gives it for no rows.
-func orZero(c logical.AggCall, result *logical.Column) *logical.Expr {
+func orZero(c logical.AggCall, result *logical.Expr) *logical.Expr {
 	if c.Func.Null != logical.ZeroIfEmpty {
-		return logical.Ref(result)
+		return result
 	}
-	return logical.Coalesce(logical.Ref(result), logical.Const(result.Type, vec.Value{}))
+	return logical.Coalesce(result, logical.Const(result.Type, vec.Value{}))
 }
 
 // simplifyAggregate drops filters and DISTINCTs that make no difference, and computes equal calls once.

@@ -72,6 +72,14 @@ func equated(cond *logical.Expr, left, right logical.ColSet) (l, r *logical.Expr
 	if !isEquality(cond) {
 		return nil, nil, false
 	}
+	return compared(cond, left, right)
+}
+
+// compared is equated for any comparison.
+func compared(cond *logical.Expr, left, right logical.ColSet) (l, r *logical.Expr, ok bool) {
+	if !isComparison(cond) {
+		return nil, nil, false
+	}
 	l, r = cond.Args[0], cond.Args[1]
 	usedLeft, usedRight := logical.Uses(l), logical.Uses(r)
 	if !usedLeft.SubsetOf(left) {

@@ -34,7 +34,7 @@ func Optimize(q *logical.Query, options Options) (*logical.Query, error) {
 	ids := *q.IDs
 	result := *q
 	result.IDs = &ids
-	o := &optimizer{Options: options, ids: &ids, output: q.Output, settled: map[visit]bool{}}
+	o := &optimizer{Options: options, ids: &ids, output: q.Output, settled: map[visit]bool{}, reordered: map[logical.Node]logical.Node{}}
 	if err := o.check("binding", q.Root); err != nil {
 		return nil, err
 	}
@@ -60,6 +60,8 @@ type optimizer struct {
 	// settled remembers the subtrees in which a rule found nothing to do.
 	settled   map[visit]bool
 	estimator Estimator
+	// reordered remembers the best order found for each plan.
+	reordered map[logical.Node]logical.Node
 }
 
 type visit struct {
@@ -109,6 +111,9 @@ func (o *optimizer) run(b batch, plan logical.Node) (logical.Node, error) {
 		for _, r := range b.rules {
 			if o.RequiredOnly && r.role != required || o.NoCostModel && r.role == costBased || r.order == atRest && plan != start {
 				continue
+			}
+			if r.role == costBased {
+				o.estimator.study(plan, o.output)
 			}
 			before := plan
 			if plan = o.transform(r, plan); plan == before {

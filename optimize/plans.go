@@ -78,6 +78,7 @@ func passing(input logical.Node, items []logical.Item, cols ...*logical.Column) 
 }
 
 func itemColumn(it logical.Item) *logical.Column     { return it.Column }
+func itemExpr(it logical.Item) *logical.Expr         { return it.Expr }
 func callColumn(c logical.AggCall) *logical.Column   { return c.Column }
 func sortedColumn(k logical.SortKey) *logical.Column { return k.Column }
 

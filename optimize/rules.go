@@ -27,6 +27,19 @@ var batches = []batch{
 	),
 	toFixedPoint(normalize),
 	once(
+		&rule{"MergeAggregates", costBased, atRoot, mergeAggregates},
+	),
+	toFixedPoint(normalize),
+	once(
+		&rule{"SummarizeExists", costBased, bottomUp, on(summarizeExists)},
+		&rule{"PushAggregateThroughJoin", costBased, bottomUp, on(pushAggregateThroughJoin)},
+	),
+	toFixedPoint(normalize),
+	once(
+		&rule{"ReorderJoins", costBased, atRoot, reorderJoins},
+		// Filters pass only through keys, so those are given up last.
+		&rule{"DemoteGroupKeys", heuristic, bottomUp, on(demoteGroupKeys)},
+		&rule{"ColumnPruning", heuristic, atRoot, pruneColumns},
 		&rule{"ResolveHints", required, topDown, resolveHints},
 	),
 }
@@ -48,6 +61,7 @@ var normalize = []*rule{
 	{"OrToIn", heuristic, bottomUp, onExprs(orToIn)},
 	{"PruneFilters", heuristic, bottomUp, pruneFilters},
 	{"SimplifyAggregates", heuristic, bottomUp, on(simplifyAggregate)},
+	{"RemoveRedundantAggregates", heuristic, bottomUp, on(removeRedundantAggregate)},
 
 	{"CombineFilters", heuristic, bottomUp, over(combineFilters)},
 	{"PushPredicateThroughProject", heuristic, topDown, over(pushThroughProject)},

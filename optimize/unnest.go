@@ -58,7 +58,7 @@ func (o *optimizer) withTotals(calls []logical.AggCall, leftJoin func([]logical.
 	partial := mapped(calls, o.twinCall)
 	totals := make([]logical.Item, len(calls))
 	for i, c := range calls {
-		totals[i] = logical.Item{Column: c.Column, Expr: orZero(c, partial[i].Column)}
+		totals[i] = logical.Item{Column: c.Column, Expr: orZero(c, logical.Ref(partial[i].Column))}
 	}
 	return logical.Extend(leftJoin(partial), totals...)
 }
