@@ -51,6 +51,8 @@ type Source struct {
 	// Declared lists the data columns of a table that is not inferred. They name
 	// the columns of a file that has no names, and spare the guessing of types.
 	Declared []vec.Field
+	// Whole asks for inference from every row, and not from a sample.
+	Whole bool
 	// Warn tells the user something. It is never nil, and is safe for concurrent use.
 	Warn func(message string)
 }
@@ -63,6 +65,8 @@ type Layout struct {
 	// Guessed means that values are text, which the format parses as whatever type
 	// a Request gives. Otherwise it is asked only for the types in Fields.
 	Guessed bool
+	// Sampled means that Fields were guessed from only some of the rows.
+	Sampled bool
 	// Partial means that rows may have columns that Fields lacks.
 	Partial bool
 	// Stats may be nil, and may give only Rows.
@@ -77,7 +81,8 @@ type Request struct {
 	Layout *Layout
 
 	// Fields are the table's columns, and Positions their places in Layout.Fields,
-	// or -1 where the file lacks them.
+	// or -1 where the file lacks them. Unless Fixed, a guessed type stays vec.Null
+	// until some value has shown it, so that the first such value does not fit.
 	Fields    []vec.Field
 	Positions []int
 	// Columns lists those that may be read. Unless the layout is Partial, the file has them all.

@@ -17,7 +17,7 @@ import (
 // the others; a scan that finds more columns gives a *WidenError.
 func (t *Table) Refresh(ctx context.Context) (*Table, error) { return t.infer(ctx, false) }
 
-// Complete is Refresh from all the readable files of a partitioned table.
+// Complete is Refresh from every row, and from all the readable files of a partitioned table.
 func (t *Table) Complete(ctx context.Context) (*Table, error) { return t.infer(ctx, true) }
 
 func (t *Table) infer(ctx context.Context, complete bool) (*Table, error) {
@@ -38,7 +38,7 @@ func (t *Table) infer(ctx context.Context, complete bool) (*Table, error) {
 	if len(partitions) > 0 {
 		files = t.readable(ctx, files, complete)
 	}
-	layouts, err := t.inspectAll(ctx, files)
+	layouts, err := t.inspectAll(ctx, files, complete)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (t *Table) infer(ctx context.Context, complete bool) (*Table, error) {
 // readable returns the last file that has columns, or all that do. If none has, it returns one to report.
 func (t *Table) readable(ctx context.Context, files []*File, all bool) (found []*File) {
 	for _, file := range slices.Backward(files) {
-		if layout, err := t.inspect(ctx, file); err == nil && len(layout.Fields) > 0 {
+		if layout, err := t.inspect(ctx, file, false); err == nil && len(layout.Fields) > 0 {
 			if found = append(found, file); !all {
 				break
 			}
@@ -70,14 +70,17 @@ func (t *Table) readable(ctx context.Context, files []*File, all bool) (found []
 
 // Widen returns the table with the columns that a scan found it to need.
 func (t *Table) Widen(e *WidenError) (*Table, error) {
-	all := MergeFields(slices.Concat(t.columns, t.partitions), e.Fields)
+	all := MergeFields(t.unsettled(), e.Fields)
 	data, end := len(t.columns), len(t.fields)
 	wider := t.with(slices.Concat(all[:data], all[end:]), all[data:end], t.guessed)
-	if t.declared() || vec.StructOf(wider.fields...).Equal(vec.StructOf(t.fields...)) {
+	if t.declared() || vec.StructOf(wider.unsettled()...).Equal(vec.StructOf(t.unsettled()...)) {
 		return nil, e.Err
 	}
 	return wider, nil
 }
+
+// unsettled returns the fields with vec.Null where no value has shown a type.
+func (t *Table) unsettled() []vec.Field { return slices.Concat(t.columns, t.partitions) }
 
 // inspected is a file's layout, and the version of the file that has it.
 type inspected struct {
@@ -92,14 +95,16 @@ func (t *Table) knownLayout(file *File) *Layout {
 	return nil
 }
 
-func (t *Table) inspect(ctx context.Context, file *File) (*Layout, error) {
-	if layout := t.knownLayout(file); layout != nil {
+func (t *Table) inspect(ctx context.Context, file *File, whole bool) (*Layout, error) {
+	whole = whole && file.stream == nil
+	if layout := t.knownLayout(file); layout != nil && !(whole && layout.Sampled) {
 		return layout, nil
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	source := t.source(file)
+	source.Whole = whole
 	layout, err := t.format.Inspect(ctx, &source)
 	if err != nil {
 		return nil, inFile(file.Path, err)
@@ -119,10 +124,10 @@ func (t *Table) source(file *File) Source {
 	return source
 }
 
-func (t *Table) inspectAll(ctx context.Context, files []*File) ([]*Layout, error) {
+func (t *Table) inspectAll(ctx context.Context, files []*File, whole bool) ([]*Layout, error) {
 	layouts := make([]*Layout, len(files))
 	return layouts, inParallel(len(files), func(i int) (err error) {
-		layouts[i], err = t.inspect(ctx, files[i])
+		layouts[i], err = t.inspect(ctx, files[i], whole)
 		return err
 	})
 }
@@ -171,7 +176,7 @@ func (t *Table) checkPresent(ctx context.Context, pieces []*piece, pruned []*Fil
 	for column, field := range t.fields {
 		inPiece := func(p *piece) bool { return p.has(column) }
 		inPruned := func(file *File) bool {
-			layout, err := t.inspect(ctx, file)
+			layout, err := t.inspect(ctx, file, false)
 			return err != nil || Positions([]vec.Field{field}, layout.Fields)[0] >= 0
 		}
 		if !slices.ContainsFunc(pieces, inPiece) && !slices.ContainsFunc(pruned, inPruned) {

@@ -45,7 +45,7 @@ func (t *Table) planScan(ctx context.Context, files []*File, request *vec.ScanRe
 	if len(kept) == 0 && len(pruned) > 0 && t.splits == nil {
 		t.config.Warn("the filters leave no partition of " + t.location())
 	}
-	layouts, err := t.inspectAll(ctx, kept)
+	layouts, err := t.inspectAll(ctx, kept, false)
 	if err != nil {
 		return nil, err
 	}
@@ -54,6 +54,9 @@ func (t *Table) planScan(ctx context.Context, files []*File, request *vec.ScanRe
 	}
 	for i, p := range pieces {
 		p.Threads, p.Files = request.Threads, len(pieces)
+		if layouts[i].Guessed && !p.Fixed {
+			p.Fields = t.unsettled()
+		}
 		if err := p.match(layouts[i], request); err != nil {
 			return nil, inFile(p.File.Path, err)
 		}
@@ -108,7 +111,7 @@ func (t *Table) checkInferred(pieces []*piece, layouts []*Layout) error {
 		return nil
 	}
 	if _, err := t.Widen(&widen); err != nil {
-		return nil // the columns are text already, which they were by default
+		return nil // no wider type exists, so each value is checked as it is read
 	}
 	return &widen
 }

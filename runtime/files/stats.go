@@ -24,7 +24,7 @@ func (t *Table) Stats(ctx context.Context) *vec.Stats {
 	for i, file := range files {
 		layout := t.knownLayout(file)
 		if file.stream == nil && file.folders == nil && i%(1+len(files)/statsFiles) == 0 {
-			layout, _ = t.inspect(ctx, file) // the scan reports what is wrong with it
+			layout, _ = t.inspect(ctx, file, false) // the scan reports what is wrong with it
 		}
 		allBytes += float64(file.Size)
 		if layout != nil && layout.Stats != nil {

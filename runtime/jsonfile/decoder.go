@@ -1,0 +1,138 @@
+package jsonfile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-gen/sqlc-gen/runtime/cell"
+	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
+)
+
+// names finds fields by name: exactly if it can, and otherwise in any letter case.
+type names map[string]int
+
+func namesOf(fields []vec.Field) names {
+	n := make(names, len(fields))
+	for i, f := range slices.Backward(fields) {
+		n[strings.ToLower(f.Name)] = i
+	}
+	for i, f := range fields {
+		n[f.Name] = i
+	}
+	return n
+}
+
+func (n names) find(name string) (int, bool) {
+	i, ok := n[name]
+	if !ok {
+		i, ok = n[strings.ToLower(name)]
+	}
+	return i, ok
+}
+
+// decoder turns checked JSON into values of one type.
+type decoder struct {
+	cell.Parser
+	parts []*decoder // one for each of the type's fields
+	names names
+	// starts is where a struct's members were found.
+	starts []int
+}
+
+func newDecoder(t vec.Type, guessed bool) *decoder {
+	d := &decoder{Parser: cell.Parser{Type: t, Guessed: guessed}}
+	for _, f := range t.Fields {
+		d.parts = append(d.parts, newDecoder(f.Type, guessed))
+	}
+	if t.ID == vec.Struct {
+		d.names, d.starts = namesOf(t.Fields), make([]int, len(t.Fields))
+	}
+	return d
+}
+
+// scalarText returns the text to parse for a value. Digits in a string are text,
+// so there the quotes stay, and keep them out of a column that was guessed to hold numbers.
+func (d *decoder) scalarText(raw string) string {
+	switch {
+	case isNull(raw):
+		return ""
+	case raw[0] != '"':
+		return raw
+	}
+	text := textOf(raw)
+	if d.Guessed && (d.Type.ID == vec.Boolean || d.Type.IsNumeric()) && !cell.IsPlaceholder(text) {
+		return raw
+	}
+	return text
+}
+
+// decode appends the value at an offset as an element, and returns its end.
+func (d *decoder) decode(l *lexer, dst *[]byte, at int) (end int) {
+	switch c, id := l.text[at], d.Type.ID; {
+	case c == '[' && id == vec.List:
+		*dst = vec.OpenNested(*dst)
+		end = l.elements(at, func(start int) int { return d.parts[0].decode(l, dst, start) })
+	case c == '{' && id == vec.Map:
+		*dst = vec.OpenNested(*dst)
+		end = d.decodeEntries(l, dst, at)
+	case c == '{' && id == vec.Struct:
+		*dst = vec.OpenNested(*dst)
+		end = d.decodeMembers(l, dst, at)
+	default:
+		end = l.value(at)
+		return d.decodeScalar(l, dst, at, l.text[at:end], d.scalarText)
+	}
+	*dst = vec.CloseNested(*dst)
+	return end
+}
+
+func (d *decoder) decodeScalar(l *lexer, dst *[]byte, at int, raw string, toText func(string) string) int {
+	v, ok := vec.NullValue, true
+	switch {
+	case isNull(raw):
+	case d.Type.ID == vec.Varchar:
+		v = vec.TextValue(textOf(raw))
+	case d.Type.ID == vec.Null || d.Type.IsNested():
+		ok = false
+	default:
+		v, ok = d.Value(toText(raw))
+	}
+	if !ok {
+		return l.fail(at, d.Misfit(textOf(raw)))
+	}
+	*dst = vec.AppendElement(*dst, d.Type, v)
+	return at + len(raw)
+}
+
+func (d *decoder) decodeEntries(l *lexer, dst *[]byte, at int) int {
+	return l.members(at, func(key string, start int) int {
+		*dst = vec.OpenNested(*dst)
+		if d.parts[0].decodeScalar(l, dst, at, key, textOf) == failed {
+			return failed
+		}
+		end := d.parts[1].decode(l, dst, start)
+		*dst = vec.CloseNested(*dst)
+		return end
+	})
+}
+
+// decodeMembers first finds them all, since they may come in any order.
+func (d *decoder) decodeMembers(l *lexer, dst *[]byte, at int) int {
+	clear(d.starts)
+	end := l.members(at, func(key string, start int) int {
+		if i, ok := d.names.find(textOf(key)); ok {
+			d.starts[i] = start
+		} else if d.Guessed {
+			return l.fail(start, lateKey(textOf(key)))
+		}
+		return l.value(start)
+	})
+	for i := 0; i < len(d.starts) && end != failed; i++ {
+		if d.starts[i] == 0 {
+			*dst = vec.AppendNull(*dst)
+		} else if d.parts[i].decode(l, dst, d.starts[i]) == failed {
+			return failed
+		}
+	}
+	return end
+}

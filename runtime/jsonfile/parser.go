@@ -1,0 +1,189 @@
+package jsonfile
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/sqlc-gen/sqlc-gen/runtime/chunk"
+	"github.com/sqlc-gen/sqlc-gen/runtime/files"
+	"github.com/sqlc-gen/sqlc-gen/runtime/spell"
+	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
+)
+
+// parser is the chunk.Parser of a scan. It checks every row and notes where the wanted members lie, to be read if asked for.
+type parser struct {
+	rowReader
+	request *files.Request
+
+	names    names
+	columns  []key // one for each of the table's
+	opening  key   // what comes before a row's first key
+	others   map[string]*key
+	decoders []*decoder // by column, if it is wanted
+	// complete means that a key which the table lacks is a misfit, since the result might have shown it.
+	complete bool
+
+	batch, limit int
+	texts        []string
+	encoded      []byte
+}
+
+// key is a member's name. Rows mostly repeat the spelling and order of their keys, so each foretells the next.
+type key struct {
+	lead  string // all from the comma to the value, as last seen
+	next  *key
+	spans []span // for each row of the batch, if the column is wanted
+}
+
+// span is the place of a value, and is empty for a member that a row lacks.
+type span struct{ start, end int32 }
+
+const (
+	// maxSpans bounds the memory of a batch of many columns.
+	maxSpans = 1 << 18
+	// maxOthers bounds the memory of keys that are no columns.
+	maxOthers = 1 << 12
+)
+
+func newParser(request *files.Request, a arrangement) *parser {
+	fields := request.Fields
+	p := &parser{rowReader: rowReader{arrangement: a}, request: request, names: namesOf(fields), others: map[string]*key{}}
+	p.columns, p.decoders = make([]key, len(fields)), make([]*decoder, len(fields))
+	p.limit = min(vec.BatchSize, 1+maxSpans/max(1, len(request.Columns)))
+	if size := request.File.Size; size >= 0 { // a small file needs only small batches
+		p.limit = int(min(int64(p.limit), 1+size/2))
+	}
+	p.complete = !request.Fixed || request.Declared == nil && len(request.Columns) == len(fields)
+	for _, column := range request.Columns {
+		p.columns[column].spans = make([]span, p.limit)
+		p.decoders[column] = newDecoder(fields[column].Type, request.Declared == nil)
+	}
+	return p
+}
+
+func (p *parser) NextBatch() (n int, err error) {
+	for _, column := range p.request.Columns {
+		clear(p.columns[column].spans[:p.batch])
+	}
+	p.encoded = p.encoded[:0]
+	read := p.object
+	if !p.objects {
+		read = p.lone
+	}
+	p.batch, err = p.readRows(p.limit, read)
+	return p.batch, err
+}
+
+// lone reads a row that is the value of the file's one column.
+func (p *parser) lone(row, at int) int {
+	end := p.value(at)
+	if column := slices.Index(p.request.Positions, 0); column >= 0 && p.columns[column].spans != nil {
+		p.columns[column].spans[row] = span{int32(at), int32(end)}
+	}
+	return end
+}
+
+// object reads a row whose members are columns.
+func (p *parser) object(row, at int) int {
+	text, previous := p.text, &p.opening
+	if end := p.skipSpace(at + 1); p.byteAt(end) == '}' {
+		return end + 1
+	}
+	for {
+		at++
+		k := previous.next
+		if k != nil && strings.HasPrefix(text[at:], k.lead) {
+			at = p.skipSpace(at + len(k.lead))
+		} else if k, at = p.lookUp(at); at == failed {
+			return failed
+		} else {
+			previous.next = k
+		}
+		end := p.value(at)
+		if end == failed {
+			return failed
+		}
+		if k.spans != nil {
+			k.spans[row] = span{int32(at), int32(end)}
+		}
+		switch at, previous = p.skipSpace(end), k; p.byteAt(at) {
+		case ',':
+		case '}':
+			return at + 1
+		default:
+			return p.expected(at, "',' or '}'")
+		}
+	}
+}
+
+// lookUp reads a key that was not foretold, and returns the start of its value.
+func (p *parser) lookUp(at int) (*key, int) {
+	quoted, start := p.key(p.skipSpace(at))
+	if start == failed {
+		return nil, failed
+	}
+	var k *key
+	name := textOf(quoted)
+	if column, ok := p.names.find(name); ok {
+		k = &p.columns[column]
+	} else if p.complete {
+		p.fault = &chunk.Fault{At: p.skipSpace(at), Err: lateKey(name), Misfit: true, Column: -1}
+		return nil, failed
+	} else if k = p.others[name]; k == nil {
+		if k = new(key); len(p.others) < maxOthers {
+			p.others[strings.Clone(name)] = k
+		} else {
+			k = &p.opening
+		}
+	}
+	if lead := p.text[at:start]; lead != k.lead {
+		k.lead = strings.Clone(lead)
+	}
+	return k, start
+}
+
+func lateKey(name string) error {
+	return errors.New("the key " + spell.Quote(name) + " came after the columns were inferred; declare them, or raise the option sample_bytes")
+}
+
+func (p *parser) Column(column int, rows []int32, out *vec.Vector) error {
+	rows = chunk.Rows(rows, p.batch)
+	d, spans := p.decoders[column], p.columns[column].spans
+	if d.Type.Kind() == vec.TextKind || d.Type.ID == vec.Null {
+		return p.anyColumn(column, rows, out)
+	}
+	texts := vec.Sized(&p.texts, len(rows))
+	for i, row := range rows {
+		texts[i] = d.scalarText(p.text[spans[row].start:spans[row].end])
+	}
+	if bad := d.Column(texts, out); bad >= 0 {
+		at := spans[rows[bad]]
+		return chunk.MisfitIn(p.request.Fields, column, int(at.start), d.Misfit(textOf(p.text[at.start:at.end])))
+	}
+	return nil
+}
+
+// anyColumn reads values one by one.
+func (p *parser) anyColumn(column int, rows []int32, out *vec.Vector) error {
+	d, spans := p.decoders[column], p.columns[column].spans
+	out.Make(len(rows))
+	for i, row := range rows {
+		switch raw := p.text[spans[row].start:spans[row].end]; {
+		case isNull(raw):
+			out.Set(i, vec.NullValue)
+		case d.Type.ID == vec.Varchar:
+			out.Strs[i] = textOf(raw)
+		default:
+			start := len(p.encoded)
+			if d.decode(&p.lexer, &p.encoded, int(spans[row].start)) == failed {
+				return chunk.MisfitIn(p.request.Fields, column, p.fault.At, p.fault.Err)
+			}
+			out.Set(i, vec.Element(vec.AsString(p.encoded[start:])).Value())
+		}
+	}
+	return nil
+}
+
+// isNull is also true of a member that is not there.
+func isNull(raw string) bool { return raw == "" || raw[0] == 'n' }

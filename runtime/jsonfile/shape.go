@@ -1,0 +1,115 @@
+package jsonfile
+
+import (
+	"strings"
+
+	"github.com/sqlc-gen/sqlc-gen/runtime/cell"
+	"github.com/sqlc-gen/sqlc-gen/runtime/files"
+	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
+)
+
+const (
+	// maxTypeDepth is how deep types are inferred. What lies below stays JSON text.
+	maxTypeDepth = 32
+	// maxMembers is the most that a struct is given. Objects with more keys are maps.
+	maxMembers = 500
+)
+
+// shape gathers what the values at one path say about its type.
+type shape struct {
+	scalar  cell.Guess
+	scalars bool
+	element *shape // not nil if an array was seen
+
+	objects int // how many were seen
+	members []*member
+	names   names
+	excess  *shape // the members past the limit
+}
+
+type member struct {
+	shape
+	name   string
+	seenIn int // the last object that had it
+}
+
+// add takes in the value at an offset, and returns its end.
+func (s *shape) add(l *lexer, at int) int {
+	switch c := l.byteAt(at); {
+	case l.depth >= maxTypeDepth:
+	case c == '{':
+		return s.addObject(l, at, maxMembers)
+	case c == '[':
+		if s.element == nil {
+			s.element = new(shape)
+		}
+		return l.elements(at, func(start int) int { return s.element.add(l, start) })
+	}
+	end := l.value(at)
+	switch {
+	case end == failed || isNull(l.text[at:end]):
+		return end
+	case l.text[at] == '"':
+		s.scalar.AddString(textOf(l.text[at:end]))
+	default:
+		s.scalar.Add(l.text[at:end], cell.Notation{})
+	}
+	s.scalars = true
+	return end
+}
+
+func (s *shape) addObject(l *lexer, at, limit int) int {
+	s.objects++
+	return l.members(at, func(key string, start int) int { return s.member(textOf(key), limit).add(l, start) })
+}
+
+// member takes keys that differ only in letter case for one, unless an object has both.
+func (s *shape) member(name string, limit int) *shape {
+	if i, ok := s.names.find(name); ok && (s.members[i].name == name || s.members[i].seenIn != s.objects) {
+		s.members[i].seenIn = s.objects
+		return &s.members[i].shape
+	}
+	if len(s.members) == limit {
+		if s.excess == nil {
+			s.excess = new(shape)
+		}
+		return s.excess
+	}
+	if s.names == nil {
+		s.names = names{}
+	}
+	m := &member{name: strings.Clone(name), seenIn: s.objects}
+	if _, taken := s.names[strings.ToLower(name)]; !taken {
+		s.names[strings.ToLower(m.name)] = len(s.members)
+	}
+	s.names[m.name] = len(s.members)
+	s.members = append(s.members, m)
+	return &m.shape
+}
+
+// fields returns the members. In a sample, those that have shown too little are left open, as vec.Null.
+func (s *shape) fields(sampled bool) []vec.Field {
+	fields := make([]vec.Field, len(s.members))
+	for i, m := range s.members {
+		fields[i] = vec.Field{Name: m.name, Type: m.typeOf(sampled)}
+	}
+	return fields
+}
+
+func (s *shape) typeOf(sampled bool) vec.Type {
+	switch kinds := vec.Bit(s.scalars) + vec.Bit(s.element != nil) + vec.Bit(s.objects > 0); {
+	case kinds > 1, !sampled && (s.scalar.OnlyPlaceholders() || s.objects > 0 && len(s.members) == 0):
+		return vec.Varchar.Type()
+	case s.element != nil:
+		return vec.ListOf(s.element.typeOf(sampled))
+	case s.excess != nil:
+		value := s.excess.typeOf(sampled)
+		for _, f := range s.fields(sampled) {
+			value = files.Unify(value, f.Type)
+		}
+		return vec.MapOf(vec.Varchar.Type(), value)
+	case len(s.members) > 0:
+		return vec.StructOf(s.fields(sampled)...)
+	}
+	return s.scalar.Type(cell.Notation{})
+}

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package simd
+
+func markBulk(Mask, string, *ByteSet) int { return 0 }
