@@ -69,6 +69,9 @@ func At(span Span, err error) error {
 	return &Error{span, err}
 }
 
+// Placed reports whether the message starts with a position.
+func (e *Error) Placed() bool { return e.Span.Source != nil }
+
 func (e *Error) Unwrap() error { return e.Err }
 
 // Error gives FILE:LINE:COL: message, then the source line and a caret.

@@ -1,0 +1,131 @@
+package planner
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/sqlc-gen/sqlc-gen/ast"
+	"github.com/sqlc-gen/sqlc-gen/codegen"
+	"github.com/sqlc-gen/sqlc-gen/internal/diag"
+	"github.com/sqlc-gen/sqlc-gen/logical"
+	"github.com/sqlc-gen/sqlc-gen/optimize"
+	"github.com/sqlc-gen/sqlc-gen/physical"
+	"github.com/sqlc-gen/sqlc-gen/runtime/script"
+)
+
+// explainers holds the modes of EXPLAIN that run nothing.
+var explainers = map[string]func(*Query, optimize.Options) (string, error){
+	"simple":   func(q *Query, _ optimize.Options) (string, error) { return q.Plan.Physical.String(), nil },
+	"extended": explainStages,
+	"rules":    explainRules,
+	"cost":     explainCost,
+	"codegen":  explainCode,
+}
+
+func (c *compilation) explain(s *ast.Explain) error {
+	explainer := explainers[s.Mode]
+	if explainer == nil {
+		return diag.Errorf(s.Span, "EXPLAIN %s is not supported", strings.ToUpper(s.Mode))
+	}
+	c.sample = s.Mode == "cost"
+	if err := c.statement(s.Statement); err != nil {
+		return err
+	}
+	if c.Main == nil {
+		return diag.Errorf(s.Statement.Pos(), "this statement has no query to explain")
+	}
+	text, err := explainer(c.Main, c.config.Optimize)
+	c.Steps, c.commit = []*script.Step{{Action: script.Explain, Text: text}}, nil
+	return err
+}
+
+func heading(title string) string { return "== " + title + " ==\n" }
+
+func explainStages(q *Query, _ optimize.Options) (string, error) {
+	var parsed strings.Builder
+	writeSyntax(&parsed, "", reflect.ValueOf(q.Syntax), "")
+	return strings.Join([]string{
+		heading("Parsed") + parsed.String(),
+		heading("Analyzed") + logical.Format(q.Bound, nil),
+		heading("Optimized") + logical.Format(q.Plan.Physical.Query, nil),
+		heading("Physical") + q.Plan.Physical.String(),
+	}, "\n"), nil
+}
+
+// writeSyntax prints the parts of a syntax tree that are set, a line for each, and expressions as SQL.
+func writeSyntax(b *strings.Builder, label string, v reflect.Value, indent string) {
+	if v.IsZero() {
+		return
+	}
+	line := func(text string) { b.WriteString(indent + label + logical.Printable(text) + "\n") }
+	switch part := v.Interface().(type) {
+	case ast.Loc:
+		return
+	case ast.Ident:
+		line(part.Name)
+		return
+	case ast.Expr:
+		line(ast.Format(part))
+		return
+	}
+	switch v.Kind() {
+	case reflect.Interface, reflect.Pointer:
+		writeSyntax(b, label, v.Elem(), indent)
+	case reflect.Slice:
+		for i := range v.Len() {
+			writeSyntax(b, label, v.Index(i), indent)
+		}
+	case reflect.Struct:
+		line(v.Type().Name())
+		for field, value := range v.Fields() {
+			if field.IsExported() {
+				writeSyntax(b, strings.ToLower(field.Name)+": ", value, indent+"  ")
+			}
+		}
+	default:
+		line(fmt.Sprint(v))
+	}
+}
+
+// Rewrite is one rule's change to a plan, with both as they are printed.
+type Rewrite struct{ Rule, Before, After string }
+
+// Rewrites optimizes the query again, and returns each change on the way.
+func (q *Query) Rewrites(options optimize.Options) (rewrites []Rewrite, err error) {
+	options.Trace = func(rule string, before, after logical.Node) {
+		rewrites = append(rewrites, Rewrite{rule, logical.FormatNode(before, nil), logical.FormatNode(after, nil)})
+	}
+	_, err = optimize.Optimize(q.Bound, options)
+	return rewrites, err
+}
+
+func explainRules(q *Query, options optimize.Options) (string, error) {
+	rewrites, err := q.Rewrites(options)
+	sections := []string{heading("Analyzed") + logical.Format(q.Bound, nil)}
+	for _, r := range rewrites {
+		_, hunks, _ := strings.Cut(udiff.Unified("before", "after", r.Before, r.After), "+++ after\n")
+		sections = append(sections, heading(r.Rule)+hunks)
+	}
+	return strings.Join(sections, "\n"), err
+}
+
+func explainCost(q *Query, _ optimize.Options) (string, error) {
+	plan := q.Plan.Physical
+	estimator := optimize.NewEstimator(plan.Query.Root)
+	return plan.Format(func(n *physical.Node) string {
+		if n.Logical == nil {
+			return ""
+		}
+		return fmt.Sprintf("(about %.0f rows)", estimator.Rows(n.Logical))
+	}), nil
+}
+
+func explainCode(q *Query, _ optimize.Options) (string, error) {
+	f := codegen.NewFile("main", codegen.RuntimePath)
+	f.Plan("query", q.Plan.Physical)
+	source, err := f.Source()
+	return string(source), err
+}

@@ -1,0 +1,26 @@
+package sqlcgen
+
+import (
+	"embed"
+	"sync"
+
+	"github.com/sqlc-gen/sqlc-gen/codegen/toolchain"
+)
+
+// runtimeTree holds the runtime without its tests. A pattern cannot leave files out,
+// so these spell between them the names that do not end in _test.go.
+//
+//go:embed go.mod go.sum runtime/*/*.s
+//go:embed runtime/*/*[^t].go runtime/*/*[^s]t.go runtime/*/*[^e]st.go runtime/*/*[^t]est.go
+var runtimeTree embed.FS
+
+// RuntimeSource returns the source of the runtime that generated code is built against.
+func RuntimeSource() *toolchain.Source { return runtimeSource() }
+
+var runtimeSource = sync.OnceValue(func() *toolchain.Source {
+	source, err := toolchain.ReadSource(runtimeTree)
+	if err != nil {
+		panic(err) // embedded files can always be read
+	}
+	return source
+})
