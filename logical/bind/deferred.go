@@ -63,30 +63,25 @@ func (b *binder) repeatable(e *logical.Expr, uses int) bool {
 }
 
 // inputsOf returns the columns that e reads, looking through placeholders.
-func (b *binder) inputsOf(e *logical.Expr) logical.ColSet {
-	var inputs logical.ColSet
-	var visit func(*logical.Expr) bool
-	visit = func(e *logical.Expr) bool {
+func (b *binder) inputsOf(e *logical.Expr) (inputs logical.ColSet) {
+	b.addInputs(&inputs, e)
+	return inputs
+}
+
+func (b *binder) addInputs(inputs *logical.ColSet, exprs ...*logical.Expr) {
+	for _, e := range exprs {
+		b.addInputs(inputs, e.Args...)
 		if e.Op != logical.OpColumn || inputs.Has(e.Column) {
-			return false
+			continue
 		}
 		inputs.Add(e.Column)
 		switch d := b.deferred[e.Column]; {
 		case d == nil:
 		case d.value != nil:
-			d.value.Any(visit)
+			b.addInputs(inputs, d.value)
 		default:
-			logical.Walk(d.join.Right, func(n logical.Node) {
-				for _, inner := range logical.Exprs(n) {
-					inner.Any(visit)
-				}
-			})
-			if d.join.Test != nil {
-				d.join.Test.Any(visit)
-			}
+			b.addInputs(inputs, logical.Exprs(d.join)...)
+			logical.Walk(d.join.Right, func(n logical.Node) { b.addInputs(inputs, logical.Exprs(n)...) })
 		}
-		return false
 	}
-	e.Any(visit)
-	return inputs
 }
