@@ -16,9 +16,9 @@ import (
 var dateParts []*Entry
 
 func init() {
-	const sample = "(TIMESTAMP '2024-12-30 13:45:07.25')"
+	const moment = "(TIMESTAMP '2024-12-30 13:45:07.25')"
 	part := func(names, doc, result string, overloads ...overload) *Entry {
-		return row(names, doc, strings.Fields(names)[0]+sample, result, overloads...)
+		return row(names, doc, strings.Fields(names)[0]+moment, result, overloads...)
 	}
 	years := func(f func(int64) int64, span int64) []overload {
 		return ofDate(f, takes(interval).gives(bigint, total2(fn.PeriodYears), logical.BigInt(span)))
@@ -54,9 +54,9 @@ func init() {
 			takes(varchar, anything).builds(datePart)))
 }
 
-// after makes the overload a function of its one argument, once that has been prepared.
-func (o overload) after(prepare func(*logical.Expr) *logical.Expr, f func(int64) int64) overload {
-	return o.builds(func(c call) (*logical.Expr, error) { return c.invoke(total1(f), bigint.typ, prepare(c.args[0])), nil })
+// after returns the overload with its one argument prepared first.
+func (o overload) after(prepare func(*logical.Expr) *logical.Expr) overload {
+	return o.builds(func(c call) (*logical.Expr, error) { return o.build(c.with(prepare(c.args[0]))) })
 }
 
 func dateOf(e *logical.Expr) *logical.Expr { return convert(e, date.typ) }
@@ -68,12 +68,20 @@ func timeOf(e *logical.Expr) *logical.Expr {
 	return convert(e, timeOfDay.typ)
 }
 
-func ofDate(f func(int64) int64, more ...overload) []overload {
-	return append([]overload{takes(date).after(dateOf, f), takes(anyTimestamp).after(dateOf, f)}, more...)
+// onDate applies f to a date, or to a timestamp's.
+func onDate(result param, f *logical.Func) []overload {
+	return []overload{takes(date).gives(result, f), takes(anyTimestamp).gives(result, f).after(dateOf)}
 }
 
-func ofTime(f func(int64) int64) []overload {
-	return []overload{takes(timeOfDay).after(timeOf, f), takes(anyTimestamp).after(timeOf, f), takes(interval).after(timeOf, f)}
+func ofDate(f func(int64) int64, more ...overload) []overload {
+	return append(onDate(bigint, total1(f)), more...)
+}
+
+func ofTime(f func(int64) int64) (overloads []overload) {
+	for _, p := range []param{anyTimestamp, timeOfDay, interval} {
+		overloads = append(overloads, takes(p).gives(bigint, total1(f)).after(timeOf))
+	}
+	return overloads
 }
 
 // partName returns the usual name of the date part that the first argument spells, or "" for NULL.

@@ -79,15 +79,6 @@ func AddDays(date, n int64) (int64, bool) {
 // SubtractDays returns the date n days earlier, and whether there is one.
 func SubtractDays(date, n int64) (int64, bool) { return AddDays(date, -n) }
 
-// addMonths moves a date by months, to the month's last day if it is too short.
-func addMonths(date, n int64) (int64, bool) {
-	year, month, day := civil.Split(date)
-	months := year*12 + month - 1 + n
-	year = civil.FloorDiv(months, 12)
-	month = months - year*12 + 1
-	return civil.Date(year, month, min(day, civil.MonthLength(year, month)))
-}
-
 // AddPeriod moves a timestamp by months, then days, then the rest.
 func AddPeriod(micros int64, p vec.Period) (int64, bool) {
 	if !civil.IsFiniteTimestamp(micros) {
@@ -95,8 +86,8 @@ func AddPeriod(micros int64, p vec.Period) (int64, bool) {
 	}
 	days, ok := int64(p.Days), true
 	if p.Months != 0 {
-		var date int64
-		date, ok = addMonths(civil.DateOf(micros), int64(p.Months))
+		date := civil.DateOf(micros)
+		date, ok = dayOfMonthNumber(monthNumber(date)+int64(p.Months), civil.MonthDay(date))
 		days, micros = days+date, civil.TimeOf(micros)
 	}
 	micros, fits := vec.Product(days, civil.Day).Add(vec.Widen(micros)).Add(vec.Widen(p.Micros)).Narrow()
@@ -122,8 +113,7 @@ func AddMicros(micros, n int64) (int64, bool) {
 // SubtractTimestamps returns a - b in days and time, and whether that is finite.
 func SubtractTimestamps(a, b int64) (vec.Period, bool) {
 	micros, ok := SubtractBigInt(a, b)
-	return vec.Period{Days: int32(micros / civil.Day), Micros: micros % civil.Day},
-		ok && civil.IsFiniteTimestamp(a) && civil.IsFiniteTimestamp(b)
+	return PeriodOfLength(micros), ok && civil.IsFiniteTimestamp(a) && civil.IsFiniteTimestamp(b)
 }
 
 // AddToTime moves a time of day round the clock.

@@ -1,8 +1,6 @@
 package fn
 
 import (
-	"math"
-
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 	"github.com/sqlc-gen/sqlc-gen/runtime/wide"
 )
@@ -86,33 +84,4 @@ func NegateWide(x vec.Int128, t vec.Type) (vec.Int128, bool) {
 func AbsWide(x vec.Int128) (vec.Int128, bool) {
 	x = wide.Abs(x)
 	return x, x.Hi >= 0
-}
-
-// Average returns sum / 10^scale / count. It carries what each rounding loses, so only the last one counts.
-func Average(sum vec.Int128, count, scale int64) float64 {
-	unit := math.Pow10(int(scale))
-	dividend, divisor := wide.Float(sum), float64(float64(count)*unit)
-	quotient := dividend / divisor
-	if math.Abs(dividend) < exactInDouble && divisor < exactInDouble {
-		return quotient
-	}
-	lost := math.FMA(-quotient, divisor, dividend) - quotient*math.FMA(float64(count), unit, -divisor)
-	if rounded, ok := wide.FromFloat(dividend); ok {
-		lost += wide.Float(wide.Sub(sum, rounded))
-	}
-	return quotient + lost/divisor
-}
-
-// AverageInt returns the mean of times, to the nearest microsecond.
-func AverageInt(sum vec.Int128, count int64) int64 {
-	return int64(wide.QuoRounded(sum, vec.Widen(max(count, 1))).Lo)
-}
-
-// AveragePeriod returns the mean of intervals. What is left of each part passes to the next smaller.
-func AveragePeriod(sum vec.Period, count int64) vec.Period {
-	count = max(count, 1)
-	months, days := int64(sum.Months), int64(sum.Days)
-	days += months % count * daysPerMonth
-	micros, _ := wide.QuoRem(vec.Product(days%count, vec.MicrosPerDay).Add(vec.Widen(sum.Micros)), vec.Widen(count))
-	return vec.Period{Months: int32(months / count), Days: int32(days / count), Micros: int64(micros.Lo)}
 }
