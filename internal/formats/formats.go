@@ -2,7 +2,9 @@
 package formats
 
 import (
+	"github.com/sqlc-gen/sqlc-gen/runtime/csv"
 	"github.com/sqlc-gen/sqlc-gen/runtime/files"
+	"github.com/sqlc-gen/sqlc-gen/runtime/jsonfile"
 	"github.com/sqlc-gen/sqlc-gen/runtime/lines"
 	"github.com/sqlc-gen/sqlc-gen/runtime/output"
 	"github.com/sqlc-gen/sqlc-gen/runtime/parquet"
@@ -18,6 +20,14 @@ type Entry struct {
 
 // Table has a line for each format.
 var Table = []Entry{
+	{csv.Format, "csv", "Format", true},
+	{csv.TSV, "csv", "TSV", true},
+	{jsonfile.Format, "jsonfile", "Format", true},
+	{jsonfile.Lines, "jsonfile", "Lines", true},
+	{output.Markdown, "output", "Markdown", true},
+	{lines.Format, "lines", "Format", false},
+	{csv.Hive, "csv", "Hive", false},
+
 	{parquet.Format, "parquet", "Format", true},
 	{output.Markdown, "output", "Markdown", true},
 	{lines.Format, "lines", "Format", false},
