@@ -191,7 +191,7 @@ func (u *unnester) labelByEqualities(f *logical.Filter) (in labelled, ok bool) {
 func (u *unnester) limitPerLabel(l *logical.Limit, in labelled) logical.Node {
 	number := u.ids.NewColumn("row_number", vec.BigInt.Type())
 	numbered := &logical.Window{
-		Input: l.Input, Partition: distinct(in.labels), Order: in.order,
+		Input: unsorted(l.Input), Partition: distinct(in.labels), Order: in.order,
 		Calls: []logical.WindowCall{{AggCall: logical.AggCall{Column: number}, Kind: exec.RowNumber}},
 	}
 	var conds []*logical.Expr

@@ -110,62 +110,15 @@ func simplifyComparison(e *logical.Expr, _ logical.ColSet) *logical.Expr {
 	return e
 }
 
-// unwrapCast compares a value in its own type, so that a scan can do it on stored
-// data: CAST(day AS TIMESTAMP) < '2020-01-01 12:00' becomes day <= '2020-01-01'.
+// unwrapCast compares a value in its own type, so that a scan can do it on stored data. The
+// binder does so for the constants that it sees; these come from folding and inference.
 func unwrapCast(e *logical.Expr, _ logical.ColSet) *logical.Expr {
-	if !isComparison(e) && e.Op != logical.OpIn || e.Args[0].Op != logical.OpRetype && !isWideningCast(e.Args[0]) {
+	if !isComparison(e) || !isConst(e.Args[1]) || e.Args[0].Op != logical.OpRetype && !isWideningCast(e.Args[0]) {
 		return e
 	}
-	cast := e.Args[0]
-	operand := cast.Args[0]
-	if e.Op == logical.OpIn {
-		set := make([]vec.Value, len(e.Set))
-		for i, v := range e.Set {
-			near, side, ok := nearestOperand(cast, v)
-			if !ok || side != 0 {
-				return e
-			}
-			set[i] = near
-		}
-		return logical.In(operand, set)
+	operand := e.Args[0].Args[0]
+	if unwrapped, err := function.Compare(e.Op, operand, e.Args[1]); err == nil && unwrapped.Args[0] == operand {
+		return unwrapped
 	}
-	if !isConst(e.Args[1]) || isNull(e.Args[1]) {
-		return e
-	}
-	near, side, ok := nearestOperand(cast, e.Args[1].Value)
-	op, isOrdering := e.Op, !isEquality(e) && e.Op != logical.OpNe
-	if !ok || side != 0 && !isOrdering {
-		return e
-	}
-	// No value lies between near and the constant, so only near itself is in question.
-	isUpperBound := op == logical.OpLt || op == logical.OpLe
-	switch {
-	case side < 0 && isUpperBound:
-		op = logical.OpLe
-	case side < 0:
-		op = logical.OpGt
-	case side > 0 && isUpperBound:
-		op = logical.OpLt
-	case side > 0:
-		op = logical.OpGe
-	}
-	return logical.Compare(op, operand, logical.Const(operand.Type, near))
-}
-
-// nearestOperand returns the operand that a cast takes closest to v, and how the result compares with v.
-func nearestOperand(cast *logical.Expr, v vec.Value) (near vec.Value, side int, ok bool) {
-	from := cast.Args[0].Type
-	if cast.Op == logical.OpRetype {
-		lo, hi := from.Range()
-		return v, 0, from.Kind() == vec.IntKind && lo <= v.Int && v.Int <= hi
-	}
-	back, err := function.Cast(logical.Const(cast.Type, v), from)
-	if err != nil {
-		return near, 0, false
-	}
-	if near, err = eval.Constant(back); err != nil {
-		return near, 0, false
-	}
-	result, err := eval.Constant(withArgs(cast, append([]*logical.Expr{logical.Const(from, near)}, cast.Args[1:]...)...))
-	return near, cast.Type.Kind().Compare(result, v), err == nil
+	return e
 }

@@ -101,7 +101,7 @@ func inferAcross(j *logical.Join, left, right []*logical.Expr) (logical.Node, []
 	inMatches := slices.Concat(left, right, filtered(j.Conds, isConstraint))
 	inferred := consequences(inMatches)
 	forLeft, forRight := filtered(inferred, within(columnsOf(j.Left))), filtered(inferred, within(columnsOf(j.Right)))
-	holding := filtered(slices.Concat(inMatches, inferred), within(columnsOf(j)))
+	holding := filtered(slices.Concat(inMatches, filtered(inferred, isConstraint)), within(columnsOf(j)))
 	if j.Kind != logical.InnerJoin && j.Kind != logical.SemiJoin {
 		forLeft, holding = nil, left // a left row needs no match
 	}

@@ -32,7 +32,7 @@ func markToSemiJoin(_ *optimizer, f *logical.Filter, j *logical.Join) logical.No
 
 // leftToAntiJoin recognises a filter that keeps only the padded rows of a left
 // join, by a column that is not NULL in any match.
-func leftToAntiJoin(_ *optimizer, f *logical.Filter, j *logical.Join) logical.Node {
+func leftToAntiJoin(o *optimizer, f *logical.Filter, j *logical.Join) logical.Node {
 	if j.Kind != logical.LeftJoin {
 		return f
 	}
@@ -43,7 +43,10 @@ func leftToAntiJoin(_ *optimizer, f *logical.Filter, j *logical.Join) logical.No
 	}) {
 		return f
 	}
-	return logical.WithInputs(f, padded(edited(j, func(j *logical.Join) { j.Kind = logical.AntiJoin }), right.Columns))
+	// The padding takes over the right side's columns, so that side needs new ones.
+	to := renamingOf(right.Columns, o.ids.Twins(right.Columns))
+	anti := &logical.Join{Kind: logical.AntiJoin, Left: j.Left, Right: to.plan(j.Right), Conds: mapped(j.Conds, to.expr)}
+	return logical.WithInputs(f, padded(anti, right.Columns))
 }
 
 // simplifySingleJoin makes an ordinary join of a scalar subquery that cannot

@@ -94,6 +94,20 @@ func pushLimitThroughProject(_ *optimizer, l *logical.Limit, p *logical.Project)
 	return logical.WithInputs(p, logical.WithInputs(l, p.Input))
 }
 
+// deferProjection is pushLimitThroughProject for a top-N, beneath which only the sort keys are computed.
+func deferProjection(_ *optimizer, l *logical.Limit, s *logical.Sort) logical.Node {
+	p, ok := s.Input.(*logical.Project)
+	if !ok || anyVolatile(logical.Exprs(p)) {
+		return l
+	}
+	early, late := partition(p.Items, func(it logical.Item) bool { return it.Passes() || logical.PropsOf(s).Uses.Has(it.Column) })
+	if len(late) == 0 {
+		return l
+	}
+	below := passing(p.Input, early, columnsOf(p.Input).Among(columnsIn(mapped(late, itemExpr)...))...)
+	return logical.Extend(logical.WithInputs(l, logical.WithInputs(s, below)), late...)
+}
+
 // combineLimits makes one limit of two with constant bounds.
 func combineLimits(_ *optimizer, l, below *logical.Limit) logical.Node {
 	offset := func(l *logical.Limit) int64 { return constantCount(cmp.Or(l.Offset, logical.BigInt(0))) }

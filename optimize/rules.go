@@ -80,6 +80,7 @@ var normalize = []*rule{
 	{"PropagateEmptyRelation", heuristic, bottomUp, propagateEmpty},
 	{"CombineUnions", heuristic, bottomUp, on(combineUnions)},
 	{"PushLimitThroughProject", heuristic, topDown, over(pushLimitThroughProject)},
+	{"DeferProjection", heuristic, topDown, over(deferProjection)},
 	{"CombineLimits", heuristic, bottomUp, over(combineLimits)},
 	{"EliminateSorts", heuristic, topDown, eliminateSorts},
 	{"InferWindowTop", heuristic, bottomUp, over(inferWindowTop)},
