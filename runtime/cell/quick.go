@@ -126,7 +126,7 @@ func scaledDigits(s string, comma bool) (x int64, decimals int, ok bool) {
 }
 
 func isoDate(s string) (int64, bool) {
-	if len(s) != isoDateLength || s[4] != '-' || s[7] != '-' || s[0] == '0' {
+	if len(s) != isoDateLength || s[4] != '-' || s[7] != '-' || s[0]-'1' > 8 {
 		return 0, false
 	}
 	return spell.ParseDate(s)

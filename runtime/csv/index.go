@@ -18,8 +18,8 @@ type index struct {
 	text string
 	// Field i lies between ends[i] and ends[i+1], and row i between lineEnds[i] and lineEnds[i+1].
 	ends, lineEnds []int32
-	// plain means that no field is quoted or escaped, and hidesLines that some field holds a line break.
-	plain, hidesLines bool
+	// plain means that no field is quoted or escaped.
+	plain bool
 
 	fieldMarks, lineMarks, specialMarks simd.Mask
 	endsBuffer, lineEndsBuffer          []int32
@@ -44,7 +44,6 @@ func (x *index) build(text string) error {
 		x.markLongDelimiters()
 	}
 	var fault error
-	allLines := x.lineMarks.Count()
 	x.eachHidden(text, func(from, to int, err error) bool {
 		if x.plain = false; err != nil {
 			at := from
@@ -58,7 +57,6 @@ func (x *index) build(text string) error {
 		return err == nil
 	})
 	x.ends, x.lineEnds = chunk.Ends(x.fieldMarks, &x.endsBuffer), chunk.Ends(x.lineMarks, &x.lineEndsBuffer)
-	x.hidesLines = x.hidesLines || len(x.lineEnds) <= allLines
 	return fault
 }
 
@@ -76,6 +74,9 @@ func (x *index) markLongDelimiters() {
 
 // eachHidden visits the quoted fields, escaped characters and comments of text, until visit returns false.
 func (x *index) eachHidden(text string, visit func(from, to int, err error) bool) {
+	if x.escape == x.quote && x.comment == 0 && strings.IndexByte(text, x.quote) < 0 {
+		return
+	}
 	specials := simd.BytesOf(x.specials())
 	x.specialMarks = specials.Mark(x.specialMarks, text)
 	for at := x.specialMarks.Next(0); at < len(text); at = x.specialMarks.Next(at) {
@@ -245,6 +246,11 @@ func (x *index) blank(from, to int) bool {
 		}
 	}
 	return true
+}
+
+// hidesLines reports whether some field holds a line break.
+func (x *index) hidesLines() bool {
+	return !x.plain && strings.Count(x.text, string(x.newline)) >= len(x.lineEnds)
 }
 
 func (x *index) isComment(field int) bool {

@@ -15,6 +15,7 @@ func (d *dialect) inferTypes(ctx context.Context, in *chunk.Input, source *files
 	p := &parser{index: index{dialect: d}}
 	guesses, quoting := make([]cell.Guess, d.width), make([]quoting, d.width)
 	layout, err := in.Sample(ctx, d.framing(), p, func(n int) error {
+		d.multiline = d.multiline || p.hidesLines()
 		for position := range guesses {
 			for row, s := range p.texts(position, chunk.Rows(nil, n), &p.values, true) {
 				if !p.values.IsNull(row) {
@@ -28,7 +29,7 @@ func (d *dialect) inferTypes(ctx context.Context, in *chunk.Input, source *files
 	if err != nil {
 		return nil, err
 	}
-	d.notation, d.multiline = d.notation.Learn(guesses), d.multiline || p.hidesLines
+	d.notation = d.notation.Learn(guesses)
 	for i := range fields {
 		g := &guesses[i]
 		if fields[i].Type = g.Type(d.notation); d.allText || quoting[i].marksText() || !layout.Sampled && fields[i].Type.ID == vec.Null && quoting[i] != 0 {

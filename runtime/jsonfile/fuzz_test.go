@@ -20,6 +20,7 @@ func seed(f *testing.F) {
 	} {
 		f.Add(text, uint8(3), false)
 		f.Add(text, uint8(8), true)
+		f.Add(text+text, uint8(200), false)
 	}
 }
 
@@ -70,8 +71,12 @@ func FuzzAgainstStandard(f *testing.F) {
 			text = `{"a":0}` + text
 		}
 		want, err := standardValues(text, array)
-		file := texttest.File{Format: jsonfile.Format, Text: text, Piped: block%2 == 0, Columns: []vec.Field{{Name: "a", Type: vec.Varchar.Type()}}}
-		result := file.With("block_bytes", int(block)).With("sample_bytes", 1).Read(t)
+		size, padding := int(block), ""
+		if block > 128 { // only a long chunk takes the quickest path
+			size, padding = 1<<16, strings.Repeat(" ", 300)
+		}
+		file := texttest.File{Format: jsonfile.Format, Text: text + padding, Piped: block%2 == 0, Columns: []vec.Field{{Name: "a", Type: vec.Varchar.Type()}}}
+		result := file.With("block_bytes", size).With("sample_bytes", 1).Read(t)
 		lenient := array && strings.HasSuffix(strings.TrimRight(text[:len(text)-1], " \t\r\n"), ",")
 		switch got := slices.Concat(result.Rows...); {
 		case err != nil && result.Err == nil && !lenient:

@@ -29,16 +29,6 @@ type parser struct {
 	encoded      []byte
 }
 
-// key is a member's name. Rows mostly repeat the spelling and order of their keys, so each foretells the next.
-type key struct {
-	lead  string // all from the comma to the value, as last seen
-	next  *key
-	spans []span // for each row of the batch, if the column is wanted
-}
-
-// span is the place of a value, and is empty for a member that a row lacks.
-type span struct{ start, end int32 }
-
 const (
 	// maxSpans bounds the memory of a batch of many columns.
 	maxSpans = 1 << 18
@@ -86,28 +76,17 @@ func (p *parser) lone(row, at int) int {
 
 // object reads a row whose members are columns.
 func (p *parser) object(row, at int) int {
-	text, previous := p.text, &p.opening
 	if end := p.skipSpace(at + 1); p.byteAt(end) == '}' {
 		return end + 1
 	}
-	for {
-		at++
-		k := previous.next
-		if k != nil && strings.HasPrefix(text[at:], k.lead) {
-			at = p.skipSpace(at + len(k.lead))
-		} else if k, at = p.lookUp(at); at == failed {
-			return failed
-		} else {
-			previous.next = k
+	for previous := &p.opening; ; {
+		if at, previous = p.foretoldMembers(row, at, previous); p.text[at] == '}' {
+			return at + 1
 		}
-		end := p.value(at)
-		if end == failed {
+		if at, previous = p.member(row, at+1, previous); at == failed {
 			return failed
 		}
-		if k.spans != nil {
-			k.spans[row] = span{int32(at), int32(end)}
-		}
-		switch at, previous = p.skipSpace(end), k; p.byteAt(at) {
+		switch at = p.skipSpace(at); p.byteAt(at) {
 		case ',':
 		case '}':
 			return at + 1
@@ -115,6 +94,22 @@ func (p *parser) object(row, at int) int {
 			return p.expected(at, "',' or '}'")
 		}
 	}
+}
+
+// member reads any member, and returns its end and its key.
+func (p *parser) member(row, at int, previous *key) (int, *key) {
+	k := previous.next
+	if k != nil && strings.HasPrefix(p.text[at:], k.lead) {
+		at = p.skipSpace(at + len(k.lead))
+	} else if k, at = p.lookUp(at); at == failed {
+		return failed, nil
+	}
+	previous.next = k
+	end := p.value(at)
+	if k.spans != nil {
+		k.spans[row] = span{int32(at), int32(end)}
+	}
+	return end, k
 }
 
 // lookUp reads a key that was not foretold, and returns the start of its value.
@@ -138,7 +133,7 @@ func (p *parser) lookUp(at int) (*key, int) {
 		}
 	}
 	if lead := p.text[at:start]; lead != k.lead {
-		k.lead = strings.Clone(lead)
+		k.setLead(lead)
 	}
 	return k, start
 }
@@ -155,7 +150,9 @@ func (p *parser) Column(column int, rows []int32, out *vec.Vector) error {
 	}
 	texts := vec.Sized(&p.texts, len(rows))
 	for i, row := range rows {
-		texts[i] = d.scalarText(p.text[spans[row].start:spans[row].end])
+		if texts[i] = p.text[spans[row].start:spans[row].end]; texts[i] != "" && texts[i][0]-'0' > 9 {
+			texts[i] = d.scalarText(texts[i])
+		}
 	}
 	if bad := d.Column(texts, out); bad >= 0 {
 		at := spans[rows[bad]]

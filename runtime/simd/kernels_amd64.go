@@ -52,3 +52,6 @@ func skipAVX2(text []byte, needle *byte, a int, b int, last int) (skipped int, c
 
 //go:noescape
 func markBytesAVX2(mask []uint64, text *byte, rows *[16]uint8, flip uint64)
+
+//go:noescape
+func markBytesAVX512(mask []uint64, text *byte, rows *[16]uint8, flip uint64)

@@ -4443,17 +4443,17 @@ done3:
 // func markBytesAVX2(mask []uint64, text *byte, rows *[16]uint8, flip uint64)
 // Requires: AVX, AVX2
 TEXT ·markBytesAVX2(SB), NOSPLIT, $0-48
+	MOVQ           rows+32(FP), AX
+	VBROADCASTI128 (AX), Y0
+	MOVQ           $0x8040201008040201, AX
+	VMOVQ          AX, X1
+	VPBROADCASTQ   X1, Y1
+	MOVQ           $0x000000000000000f, AX
+	VMOVQ          AX, X2
+	VPBROADCASTB   X2, Y2
 	MOVQ           mask_base+0(FP), AX
 	MOVQ           text+24(FP), CX
 	MOVQ           flip+40(FP), DX
-	MOVQ           rows+32(FP), BX
-	VBROADCASTI128 (BX), Y0
-	MOVQ           $0x8040201008040201, BX
-	VMOVQ          BX, X1
-	VPBROADCASTQ   X1, Y1
-	MOVQ           $0x000000000000000f, BX
-	VMOVQ          BX, X2
-	VPBROADCASTB   X2, Y2
 	MOVQ           mask_len+8(FP), BX
 	MOVQ           $0x0000000000000000, SI
 	LEAQ           -1(BX), BX
@@ -4485,6 +4485,41 @@ loop1:
 	ADDQ      $0x00000001, SI
 	CMPQ      SI, BX
 	JLE       loop1
+
+done3:
+	VZEROUPPER
+	RET
+
+// func markBytesAVX512(mask []uint64, text *byte, rows *[16]uint8, flip uint64)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI
+TEXT ·markBytesAVX512(SB), NOSPLIT, $0-48
+	MOVQ            rows+32(FP), AX
+	VBROADCASTI32X4 (AX), Z0
+	MOVQ            $0x8040201008040201, AX
+	VMOVQ           AX, X1
+	VPBROADCASTQ    X1, Z1
+	MOVQ            mask_base+0(FP), AX
+	MOVQ            text+24(FP), CX
+	MOVQ            flip+40(FP), DX
+	MOVQ            mask_len+8(FP), BX
+	MOVQ            $0x0000000000000000, SI
+	LEAQ            -1(BX), BX
+	CMPQ            SI, BX
+	JGT             done3
+
+loop1:
+	VMOVUPS  (CX), Z2
+	VPSHUFB  Z2, Z0, Z3
+	VPSRLW   $0x04, Z2, Z2
+	VPERMB   Z1, Z2, Z2
+	VPTESTMB Z2, Z3, K1
+	KMOVQ    K1, DI
+	XORQ     DX, DI
+	MOVQ     DI, (AX)(SI*8)
+	ADDQ     $0x40, CX
+	ADDQ     $0x00000001, SI
+	CMPQ     SI, BX
+	JLE      loop1
 
 done3:
 	VZEROUPPER
