@@ -75,7 +75,8 @@ func (s *scope) selectBlock(sel *ast.Select, orderBy []ast.OrderItem) relation {
 		s.groupBy(sel.GroupBy)
 	}
 	groupsElements := s.found&unnests != 0
-	having := s.conjuncts(clause{name: "HAVING", allows: aggregates, seesKeys: true, prefersAliases: true}, sel.Having)
+	// In HAVING an alias hides a column even within a key's spelling.
+	having := s.conjuncts(clause{name: "HAVING", allows: aggregates, seesKeys: !s.aliasHidesColumn(), prefersAliases: true}, sel.Having)
 	qualify := s.conjuncts(clause{name: "QUALIFY", allows: aggregates | windows, seesKeys: true, prefersAliases: b.isGrouped(sel)}, sel.Qualify)
 	end := s.ending(sel, orderBy)
 	if sel.Qualify != nil && len(b.windows) == 0 {
@@ -98,6 +99,10 @@ func (s *scope) selectBlock(sel *ast.Select, orderBy []ast.OrderItem) relation {
 	st.filter(qualify)
 	st.unnest(b.unnests)
 	return st.finish(b.items, end)
+}
+
+func (s *scope) aliasHidesColumn() bool {
+	return slices.ContainsFunc(s.block.aliasNames(), func(name string) bool { return s.names.byName[folded(name)] != nil })
 }
 
 func (b *block) isGrouped(sel *ast.Select) bool {
