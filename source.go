@@ -10,7 +10,7 @@ import (
 // runtimeTree holds the runtime without its tests. A pattern cannot leave files out,
 // so these spell between them the names that do not end in _test.go.
 //
-//go:embed go.mod go.sum runtime/*/*.s
+//go:embed go.mod go.sum runtime/*[^t].go runtime/*/*.s
 //go:embed runtime/*/*[^t].go runtime/*/*[^s]t.go runtime/*/*[^e]st.go runtime/*/*[^t]est.go
 var runtimeTree embed.FS
 
