@@ -143,16 +143,25 @@ func (s *Script) Explained(mode string) *Script {
 		switch action := s.action(statement).(type) {
 		case *ast.Describe, *ast.ShowTables:
 			continue
-		case *ast.Query, *ast.Copy:
-			statement = &ast.Explain{Loc: ast.Loc{Span: statement.Pos()}, Mode: mode, Statement: statement}
-		case *ast.CreateTable:
-			if action.As != nil && action.Location != nil {
-				statement = &ast.Explain{Loc: action.Loc, Mode: mode, Statement: statement}
+		default:
+			if givesRows(action) {
+				statement = &ast.Explain{Loc: ast.Loc{Span: statement.Pos()}, Mode: mode, Statement: statement}
 			}
 		}
 		explained.Statements = append(explained.Statements, statement)
 	}
 	return explained
+}
+
+// givesRows reports whether a statement prints or writes the rows of a query.
+func givesRows(s ast.Statement) bool {
+	switch s := s.(type) {
+	case *ast.Query, *ast.Copy:
+		return true
+	case *ast.CreateTable:
+		return s.As != nil && s.Location != nil
+	}
+	return false
 }
 
 func nameOf(s ast.Statement) string {

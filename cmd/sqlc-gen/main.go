@@ -18,6 +18,7 @@ var commands = []func(*program.Process) *cobra.Command{
 	runCommand,
 	buildCommand,
 	explainCommand,
+	benchCommand,
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {

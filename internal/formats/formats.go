@@ -20,6 +20,7 @@ type Entry struct {
 
 // Table has a line for each format.
 var Table = []Entry{
+	{parquet.Format, "parquet", "Format", true},
 	{csv.Format, "csv", "Format", true},
 	{csv.TSV, "csv", "TSV", true},
 	{jsonfile.Format, "jsonfile", "Format", true},
@@ -27,10 +28,6 @@ var Table = []Entry{
 	{output.Markdown, "output", "Markdown", true},
 	{lines.Format, "lines", "Format", false},
 	{csv.Hive, "csv", "Hive", false},
-
-	{parquet.Format, "parquet", "Format", true},
-	{output.Markdown, "output", "Markdown", true},
-	{lines.Format, "lines", "Format", false},
 }
 
 // All returns every format.

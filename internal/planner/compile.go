@@ -46,7 +46,7 @@ func (p *Planner) compile(ctx context.Context, s *Prepared) (*Statement, error) 
 		return c, c.statement(s.Syntax)
 	}
 	c, err := attempt(p.config.Fixed)
-	if err != nil && !c.thorough && c.mayLackColumns() {
+	if err != nil && !c.thorough && c.mayBeMistaken(err) {
 		c, err = attempt(true)
 	}
 	if err != nil {

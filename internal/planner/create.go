@@ -44,7 +44,7 @@ func (c *compilation) createView(s *ast.CreateView) error {
 			return relation{}, err
 		}
 		if c.named[key(s.Name.Name)] {
-			return relation{}, diag.Errorf(s.Name.Span, "the view %q would be defined by itself", s.Name.Name)
+			return relation{}, diag.Errorf(s.Name.Span, "view %q is defined in terms of itself", s.Name.Name)
 		}
 		return relation{view: s}, nil
 	})

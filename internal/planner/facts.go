@@ -1,13 +1,14 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/sqlc-gen/sqlc-gen/ast"
 	"github.com/sqlc-gen/sqlc-gen/runtime/files"
-	"github.com/sqlc-gen/sqlc-gen/runtime/program"
 	"github.com/sqlc-gen/sqlc-gen/runtime/store"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -16,7 +17,7 @@ import (
 type facts struct {
 	listed      bool
 	fingerprint uint64
-	// complete means that every row is known to fit the schema, or else that some file cannot be read.
+	// complete means that the schema was inferred from every row.
 	complete bool
 
 	stats   *vec.Stats
@@ -49,10 +50,12 @@ func (p *Planner) refresh(ctx context.Context, number int) error {
 	return nil
 }
 
-// mayLackColumns reports whether a table that the statement reads may have columns that are not inferred yet.
-func (c *compilation) mayLackColumns() bool {
+// mayBeMistaken reports whether an error may be due to a schema that was inferred from too little.
+func (c *compilation) mayBeMistaken(err error) bool {
+	// A file with a header has no names to discover, so a misspelling need not wait for it to be read.
+	misnamed := strings.HasPrefix(cmp.Or(errors.Unwrap(err), err).Error(), "unknown ")
 	for number, t := range c.reads {
-		if c.isSketchy(number) && (t.Files.Partial() || len(t.Files.Definition().Partitions) > 0) {
+		if c.isSketchy(number) && (t.Files.Partial() || len(t.Files.Definition().Partitions) > 0 || t.Files.Guessed() && !misnamed) {
 			return true
 		}
 	}
@@ -72,19 +75,6 @@ func (p *Planner) complete(ctx context.Context, number int) error {
 	}
 	r := p.config.Runner
 	t, err := r.Table(number).Files.Complete(ctx)
-	for err == nil && t.Guessed() {
-		all := make([]int, len(t.Fields()))
-		for i := range all {
-			all[i] = i
-		}
-		// Any other fault is for the query that meets it to report.
-		narrow, ok := errors.AsType[*files.WidenError](r.Scan(ctx, t, t.Fields(), all, program.Discard))
-		if !ok {
-			err = ctx.Err()
-			break
-		}
-		t, err = t.Widen(narrow)
-	}
 	if err != nil {
 		return err
 	}

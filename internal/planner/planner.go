@@ -217,7 +217,7 @@ func place(statement ast.Node, err error) error {
 
 // Run runs a statement.
 func (p *Planner) Run(ctx context.Context, s *Prepared, call program.Call) error {
-	return p.With(ctx, s, func(compiled *Statement, r *program.Runner) error {
+	return p.apply(ctx, s, func(compiled *Statement, r *program.Runner) error {
 		call, finish := holdBack(compiled, r, call)
 		for _, step := range compiled.Steps {
 			if err := r.Do(ctx, step, call); err != nil {
@@ -228,11 +228,20 @@ func (p *Planner) Run(ctx context.Context, s *Prepared, call program.Call) error
 	})
 }
 
-// With has run carry out a statement on a snapshot of the tables, which takes their place if it
-// succeeds. If run finds an inferred schema too narrow, that is widened and run is called again.
-func (p *Planner) With(ctx context.Context, s *Prepared, run func(*Statement, *program.Runner) error) error {
+// Try gives use a compiled statement and a snapshot of the tables, and leaves the catalog as it is.
+// If use finds an inferred schema too narrow, that is widened and use is called again.
+func (p *Planner) Try(ctx context.Context, s *Prepared, use func(*Statement, *program.Runner) error) error {
+	return p.retry(ctx, s, false, use)
+}
+
+// apply is Try, after which the snapshot takes the tables' place and the statement has its effect.
+func (p *Planner) apply(ctx context.Context, s *Prepared, run func(*Statement, *program.Runner) error) error {
+	return p.retry(ctx, s, true, run)
+}
+
+func (p *Planner) retry(ctx context.Context, s *Prepared, commit bool, run func(*Statement, *program.Runner) error) error {
 	for {
-		err := p.attempt(ctx, s, run)
+		err := p.attempt(ctx, s, commit, run)
 		narrow, ok := errors.AsType[*files.WidenError](err)
 		if !ok || !p.widen(narrow) {
 			return place(s.Syntax, err)
@@ -240,7 +249,7 @@ func (p *Planner) With(ctx context.Context, s *Prepared, run func(*Statement, *p
 	}
 }
 
-func (p *Planner) attempt(ctx context.Context, s *Prepared, run func(*Statement, *program.Runner) error) (err error) {
+func (p *Planner) attempt(ctx context.Context, s *Prepared, commit bool, run func(*Statement, *program.Runner) error) (err error) {
 	defer program.Recover(&err)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
@@ -249,7 +258,7 @@ func (p *Planner) attempt(ctx context.Context, s *Prepared, run func(*Statement,
 		return err
 	}
 	snapshot := *p.config.Runner
-	if compiled.changesNothing() {
+	if !commit || compiled.changesNothing() {
 		p.mutex.Unlock()
 		defer p.mutex.Lock()
 		return run(compiled, &snapshot)
@@ -271,7 +280,7 @@ func (p *Planner) attempt(ctx context.Context, s *Prepared, run func(*Statement,
 // Declare compiles a statement and gives it its effect on the catalog, but reads and writes no rows.
 // A table with declared columns may lack the parameters of its location.
 func (p *Planner) Declare(ctx context.Context, s *Prepared, args program.Args) (declared *Statement, err error) {
-	err = p.With(ctx, s, func(compiled *Statement, r *program.Runner) error {
+	err = p.apply(ctx, s, func(compiled *Statement, r *program.Runner) error {
 		declared = compiled
 		for _, step := range compiled.Steps {
 			if step.Action != script.Declare && step.Action != script.Set {
