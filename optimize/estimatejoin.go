@@ -100,7 +100,8 @@ func (in *estimate) equate(m matching) {
 		for k, side := range sides {
 			if s, ok := in.columns[side.Bare().Column]; ok {
 				other := m.both.spreadOf(sides[1-k])
-				if s.distinct, s.nulls = min(s.distinct, other.distinct), 0; other.ranged {
+				s.distinct, s.domain = min(s.distinct, other.distinct), min(s.domain, other.domain)
+				if s.nulls = 0; other.ranged {
 					s = s.between(side.Type, other.lo, other.hi)
 				}
 				in.columns[side.Bare().Column] = s

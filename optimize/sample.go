@@ -18,15 +18,39 @@ type sample struct {
 	untried []*logical.Expr
 }
 
+// isKnownNow reports whether e can be evaluated before the query runs, given its columns.
+func isKnownNow(e *logical.Expr) bool {
+	return !e.IsVolatile() && !e.Any(func(e *logical.Expr) bool { return e.Op == logical.OpParam || e.Func != nil && e.Func.Bind == nil })
+}
+
+// resultsOver tries a function of one column across the column's range, and counts
+// its results if they are as few as those of year(day). Otherwise it returns infinity.
+func resultsOver(e *logical.Expr, c *logical.Column, s spread) float64 {
+	const tries = 200
+	if !s.ranged || c.Type.Kind() != vec.IntKind || isGuarded(e) || !isKnownNow(e) || size(e) > maxCheapWork {
+		return math.Inf(1)
+	}
+	var scope eval.Scope
+	compiled, results := scope.Compile(e), map[vec.Value]bool{}
+	for i := range tries {
+		_, place := math.Modf(float64(i) * math.Phi) // evenly spread, and in step with no period
+		if *scope.Register(c) = vec.IntValue(int64(s.lo + place*(s.hi-s.lo))); compiled.Eval() == nil {
+			results[*compiled.Value] = true
+		}
+		if len(results) > tries/2 {
+			return math.Inf(1)
+		}
+	}
+	return float64(max(1, len(results)))
+}
+
 // sampleOf returns nil if the table has no sample, or no condition can be tried on it.
 func sampleOf(scan *logical.Scan, conds []*logical.Expr) *sample {
 	stats := tableStats(scan)
 	if stats == nil || stats.Sample == nil || stats.Sample.Len == 0 {
 		return nil
 	}
-	tried, untried := splitMovable(conds, func(c *logical.Expr) bool {
-		return within(columnsOf(scan))(c) && !c.Any(func(e *logical.Expr) bool { return e.Op == logical.OpParam || e.Func != nil && e.Func.Bind == nil })
-	})
+	tried, untried := splitMovable(conds, func(c *logical.Expr) bool { return within(columnsOf(scan))(c) && isKnownNow(c) })
 	if len(tried) == 0 {
 		return nil
 	}
@@ -71,6 +95,7 @@ func (s *sample) correct(guess, table *estimate) {
 		}
 		if lo, hi, ok := s.rangeOf(i); ok && spread.ranged {
 			spread = spread.between(c.Type, lo, hi)
+			spread.aimed = len(s.untried) > 0
 		}
 		guess.columns[c] = spread
 	}

@@ -19,6 +19,10 @@ func (e *Estimator) filter(n *logical.Filter) *estimate {
 		out.cost.Flow += in.rows * evaluateNode * float64(size(n.Conds[0]))
 		return out
 	}
+	for c, s := range out.columns {
+		s.aimed = true
+		out.columns[c] = s
+	}
 	if s := sampleOf(scan, n.Conds); s != nil {
 		s.correct(out, in)
 	}
@@ -41,7 +45,8 @@ func (in *estimate) restrict(cond *logical.Expr) {
 	}
 	col := cols[0]
 	if tested.nulls < 1 {
-		tested.distinct = max(1, tested.distinct*min(1, share/(1-tested.nulls)))
+		kept := min(1, share/(1-tested.nulls))
+		tested.distinct, tested.domain = max(1, tested.distinct*kept), max(1, tested.domain*kept)
 	}
 	if tested.sourceRows = in.columns[col].sourceRows; logical.RejectsNull(cond).Has(col) {
 		tested.nulls = 0
@@ -71,7 +76,7 @@ func bounds(cond *logical.Expr) (lo, hi float64, ok bool) {
 
 // shareBetween returns the share of the values that lie in a range.
 func (s spread) shareBetween(lo, hi float64) float64 {
-	gap := (s.hi - s.lo + 1e-9) / max(1, s.distinct-1)
+	gap := (s.hi - s.lo + 1e-9) / max(1, s.domain-1)
 	overlap := min(hi, s.hi) - max(lo, s.lo)
 	if overlap < 0 {
 		return 0
@@ -106,7 +111,7 @@ func (in *estimate) selectivity(cond *logical.Expr) float64 {
 		share = max(in.spreadOf(cond.Args[0]).nulls, 0.01)
 	case logical.OpIn:
 		s := in.spreadOf(cond.Args[0])
-		share = (1 - s.nulls) * float64(len(cond.Set)) / s.distinct
+		share = (1 - s.nulls) * float64(len(cond.Set)) / s.domain
 	case logical.OpEq, logical.OpSame:
 		share = matchChance(in.spreadOf(cond.Args[0]), in.spreadOf(cond.Args[1]))
 	case logical.OpNe:
@@ -116,7 +121,7 @@ func (in *estimate) selectivity(cond *logical.Expr) float64 {
 			s := in.spreadOf(cond.Args[0])
 			share = (1 - s.nulls) * s.shareBetween(lo, hi)
 		} else if cond.Op.IsComparison() {
-			share = 1.0 / 3
+			share = 0.3
 		}
 	}
 	return min(1, max(share, minShare))
@@ -125,11 +130,21 @@ func (in *estimate) selectivity(cond *logical.Expr) float64 {
 // matchChance returns the chance that a value of a equals one of b. Where their
 // ranges overlap, the one with fewer values is taken to have only values of the other.
 func matchChance(a, b spread) float64 {
-	inA, inB := 1.0, 1.0
-	if a.ranged && b.ranged {
-		inA, inB = max(a.shareBetween(b.lo, b.hi), 1/a.distinct), max(b.shareBetween(a.lo, a.hi), 1/b.distinct)
+	valuesA, rowsA := a.meeting(b)
+	valuesB, rowsB := b.meeting(a)
+	return rowsA * rowsB / max(valuesA, valuesB, 1)
+}
+
+// meeting returns how many of s's values lie in the range of t, and the share of the rows that have them.
+func (s spread) meeting(t spread) (values, rows float64) {
+	share := 1.0
+	if s.ranged && t.ranged {
+		share = max(s.shareBetween(t.lo, t.hi), 1/s.domain)
 	}
-	return (1 - a.nulls) * (1 - b.nulls) * inA * inB / max(a.distinct*inA, b.distinct*inB, 1)
+	if values = s.domain * share; s.aimed && t.lo < t.hi {
+		share = min(1, values/s.distinct)
+	}
+	return values, share * (1 - s.nulls)
 }
 
 // keysMatchChance is matchChance for keys of several columns. Those are seldom
