@@ -4,6 +4,7 @@ import "github.com/sqlc-gen/sqlc-gen/runtime/vec"
 
 // held is a value, or none yet.
 type held[T any] struct {
+	_     [0]uint64 // makes every state a whole number of words
 	value T
 	set   bool
 }
