@@ -1,11 +1,14 @@
-// Asmgen writes the amd64 kernels of runtime/simd. Run "go generate" in this folder.
+// Asmgen writes the amd64 kernels of runtime/simd and runtime/parquet. Run "go generate" in this folder.
 //
 // The kernels also run in plugins, so they must refer to no global and leave R15 alone.
 package main
 
 //go:generate go run . -out ../../runtime/simd/kernels_amd64.s -stubs ../../runtime/simd/kernels_amd64.go -pkg simd
+//go:generate go run . -out ../../runtime/parquet/kernels_amd64.s -stubs ../../runtime/parquet/kernels_amd64.go -pkg parquet
 
 import (
+	"os"
+	"slices"
 	"strconv"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -16,12 +19,16 @@ import (
 
 func main() {
 	ConstraintExpr("!purego")
-	for _, kernel := range []func(){
+	kernels := []func(){
 		cpuid, enabledState, prefetch,
 		widen, gatherAVX2, gatherAVX512, minMax, packKey,
 		between, floats, selectAVX2, selectAVX512,
 		inAVX2, inAVX512, likely, skip, markBytes,
-	} {
+	}
+	if slices.Contains(os.Args, "parquet") {
+		kernels = parquetKernels
+	}
+	for _, kernel := range kernels {
 		kernel()
 	}
 	Generate()

@@ -10,7 +10,6 @@ import (
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
@@ -54,14 +53,6 @@ func decompressorFor(codec format.CompressionCodec, src []byte, size int) (decom
 }
 
 var errCompression = damaged("a page does not decompress to its stated size")
-
-func unsnappy(dst, src []byte) bool {
-	if n, err := s2.DecodedLen(src); err != nil || n != len(dst) {
-		return false
-	}
-	_, err := s2.Decode(dst, src)
-	return err == nil
-}
 
 func unLZ4(dst, src []byte) bool {
 	n, err := lz4.UncompressBlock(src, dst[:len(dst):len(dst)])

@@ -96,7 +96,8 @@ func (d *dictionary) lookUp(dst *vec.Data, indexes []uint32) error {
 	case dst.Strs != nil:
 		ok = lookUp(dst.Strs, d.entries.Texts(), indexes)
 	default:
-		ok = lookUp(dst.Ints, d.entries.Ints, indexes)
+		done := lookUpBulk(dst.Ints, d.entries.Ints, indexes)
+		ok = lookUp(dst.Ints[done:], d.entries.Ints, indexes[done:])
 	}
 	if !ok {
 		return errBadIndex

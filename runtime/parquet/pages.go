@@ -17,6 +17,10 @@ type input struct {
 	compressed []byte
 }
 
+func newInput(file io.ReaderAt) *input {
+	return &input{file: file, account: mem.Account{Budget: &mem.Budget{}}}
+}
+
 // buffer returns n bytes with slack behind them.
 func (in *input) buffer(n int) []byte { return mem.Make[byte](&in.account, n+slack)[:n] }
 

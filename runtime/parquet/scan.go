@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/files"
-	"github.com/sqlc-gen/sqlc-gen/runtime/mem"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
@@ -55,8 +54,7 @@ func (s *scanner) node(column int) *node { return s.footer.columns[s.Positions[c
 func (s *scanner) Morsels() int { return s.morsels }
 
 func (s *scanner) NewReader() vec.Reader {
-	r := &reader{scanner: s, columns: make([]startedColumn, len(s.Fields))}
-	r.input = input{file: s.handle, account: mem.Account{Budget: &mem.Budget{}}}
+	r := &reader{scanner: s, input: newInput(s.handle), columns: make([]startedColumn, len(s.Fields))}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.readers = append(s.readers, r)
@@ -90,7 +88,7 @@ func (s *scanner) claim() (number int, group *rowGroup, rows span) {
 // reader decodes morsels for one thread.
 type reader struct {
 	scanner *scanner
-	input   input
+	input   *input
 	columns []startedColumn
 
 	group *rowGroup
@@ -174,11 +172,11 @@ func (r *reader) Column(column int, rows []int32, out *vec.Vector) error {
 func (r *reader) newColumn(column int) columnReader {
 	n := r.scanner.node(column)
 	if n.children == nil {
-		return &flatColumn{chunk: newChunk(n.leaves[0], &r.input, &r.scanner.shared[column])}
+		return &flatColumn{chunk: newChunk(n.leaves[0], r.input, &r.scanner.shared[column])}
 	}
 	nested := &nestedColumn{root: n}
 	for _, leaf := range n.leaves {
-		nested.cursors = append(nested.cursors, &cursor{chunk: newChunk(leaf, &r.input, nil), values: vec.Vector{Kind: leaf.typ.Kind()}})
+		nested.cursors = append(nested.cursors, &cursor{chunk: newChunk(leaf, r.input, nil), values: vec.Vector{Kind: leaf.typ.Kind()}})
 	}
 	return nested
 }

@@ -236,7 +236,7 @@ func parseFloat16(b []byte) (vec.Value, bool) {
 	case exponent == 31 && fraction == 0:
 		x = math.Inf(1)
 	case exponent == 31:
-		return vec.FloatValue(math.NaN()), true
+		x = math.NaN()
 	}
 	return vec.FloatValue(math.Copysign(x, float64(int16(bits)))), true
 }

@@ -195,14 +195,18 @@ func (w *writer) writeThrift(message any) (offset int64, length int32, err error
 	return offset, int32(len(b)), err
 }
 
+// writeIndexes keeps the indexes of each kind together, since readers load them in one piece.
 func (w *writer) writeIndexes() (err error) {
 	leaves := len(w.schema.leaves)
+	chunkOf := func(i int) *format.ColumnChunk { return &w.metadata.RowGroups[i/leaves].Columns[i%leaves] }
 	for i := 0; i < len(w.indexes) && err == nil; i++ {
-		index, chunk := &w.indexes[i], &w.metadata.RowGroups[i/leaves].Columns[i%leaves]
-		chunk.OffsetIndexOffset, chunk.OffsetIndexLength, err = w.writeThrift(&index.offsets)
-		if err == nil && !index.unbounded {
-			chunk.ColumnIndexOffset, chunk.ColumnIndexLength, err = w.writeThrift(&index.bounds)
+		if chunk := chunkOf(i); !w.indexes[i].unbounded {
+			chunk.ColumnIndexOffset, chunk.ColumnIndexLength, err = w.writeThrift(&w.indexes[i].bounds)
 		}
+	}
+	for i := 0; i < len(w.indexes) && err == nil; i++ {
+		chunk := chunkOf(i)
+		chunk.OffsetIndexOffset, chunk.OffsetIndexLength, err = w.writeThrift(&w.indexes[i].offsets)
 	}
 	return err
 }

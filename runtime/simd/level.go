@@ -10,3 +10,9 @@ const (
 )
 
 var available = detectLevel()
+
+// HasAVX2 reports whether other packages may use AVX2 kernels of their own.
+func HasAVX2() bool { return available >= avx2 }
+
+// HasAVX512 is HasAVX2 for AVX-512 with its byte permutations.
+func HasAVX512() bool { return available >= avx512 }
