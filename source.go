@@ -12,6 +12,7 @@ import (
 //
 //go:embed go.mod go.sum runtime/*[^t].go runtime/*/*.s
 //go:embed runtime/*/*[^t].go runtime/*/*[^s]t.go runtime/*/*[^e]st.go runtime/*/*[^t]est.go
+//go:embed runtime/fn/*/*[^t].go runtime/fn/*/*[^s]t.go runtime/fn/*/*[^e]st.go
 var runtimeTree embed.FS
 
 // RuntimeSource returns the source of the runtime that generated code is built against.
