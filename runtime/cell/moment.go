@@ -158,7 +158,7 @@ func readClock(s string) (string, class) {
 	if half := strings.ToUpper(zone); (half == "AM" || half == "PM") && hour <= 12 {
 		plain, zone = strconv.FormatInt(hour%12+12*vec.Bit(half == "PM"), 10)+rest, ""
 	}
-	_, valid := spell.ParseTime(plain)
+	_, valid := spell.ParseTime(plain + "Z")
 	_, offset := spell.ParseOffset(zone)
 	switch {
 	case valid && zone == "":

@@ -3,12 +3,14 @@ package jsonfile_test
 import (
 	"encoding/json"
 	"io"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"github.com/sqlc-gen/sqlc-gen/internal/texttest"
+	"github.com/sqlc-gen/sqlc-gen/runtime/files"
 	"github.com/sqlc-gen/sqlc-gen/runtime/jsonfile"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -57,47 +59,67 @@ func standardValues(text string, array bool) (values []vec.Value, err error) {
 	return values, nil
 }
 
-// FuzzAgainstStandard checks that encoding/json accepts the same texts, and finds the same values.
 func FuzzAgainstStandard(f *testing.F) {
 	seed(f)
-	f.Fuzz(func(t *testing.T, text string, block uint8, array bool) {
-		// The reader also takes NaN, Infinity, keys in any case, and a comma after the last row.
-		if !utf8.ValidString(text) || strings.ContainsAny(text, "NIA") || strings.Contains(text, "0041") {
-			return
-		}
-		if array {
-			text = `[{"a":0},` + text + "]"
-		} else {
-			text = `{"a":0}` + text
-		}
-		want, err := standardValues(text, array)
-		size, padding := int(block), ""
-		if block > 128 { // only a long chunk takes the quickest path
-			size, padding = 1<<16, strings.Repeat(" ", 300)
-		}
-		file := texttest.File{Format: jsonfile.Format, Text: text + padding, Piped: block%2 == 0, Columns: []vec.Field{{Name: "a", Type: vec.Varchar.Type()}}}
-		result := file.With("block_bytes", size).With("sample_bytes", 1).Read(t)
-		lenient := array && strings.HasSuffix(strings.TrimRight(text[:len(text)-1], " \t\r\n"), ",")
-		switch got := slices.Concat(result.Rows...); {
-		case err != nil && result.Err == nil && !lenient:
-			t.Fatalf("accepted despite %v", err)
-		case err == nil && (result.Err != nil || !slices.Equal(got, want)) && len(text) < 1000:
-			t.Fatalf("got %v, %v; want %v", got, result.Err, want)
-		}
-	})
+	f.Fuzz(checkAgainstStandard)
 }
 
-// FuzzBlocks checks that where a file is cut changes neither what is inferred nor whether it fails.
+// checkAgainstStandard checks that encoding/json accepts the same texts, and finds the same values.
+func checkAgainstStandard(t *testing.T, text string, block uint8, array bool) {
+	// The reader also takes NaN, Infinity, keys in any case, and a comma after the last row.
+	if !utf8.ValidString(text) || strings.ContainsAny(text, "NIA") || strings.Contains(text, "0041") {
+		return
+	}
+	if array {
+		text = `[{"a":0},` + text + "]"
+	} else {
+		text = `{"a":0}` + text
+	}
+	want, err := standardValues(text, array)
+	size, padding := int(block), ""
+	if block > 128 { // only a long chunk takes the quickest path
+		size, padding = 1<<16, strings.Repeat(" ", 300)
+	}
+	file := texttest.File{Format: jsonfile.Format, Text: text + padding, Piped: block%2 == 0, Columns: []vec.Field{{Name: "a", Type: vec.Varchar.Type()}}}
+	file.Options = files.Options{"array": "true"}
+	result := file.With("block_bytes", size).With("sample_bytes", 1).Read(t)
+	lenient := array && strings.HasSuffix(strings.TrimRight(text[:len(text)-1], " \t\r\n"), ",")
+	switch got := slices.Concat(result.Rows...); {
+	case err != nil && result.Err == nil && !lenient:
+		t.Fatalf("accepted despite %v", err)
+	case err == nil && (result.Err != nil || !slices.Equal(got, want)) && len(text) < 1000:
+		t.Fatalf("got %v, %v; want %v", got, result.Err, want)
+	}
+}
+
 func FuzzBlocks(f *testing.F) {
 	seed(f)
-	f.Fuzz(func(t *testing.T, text string, block uint8, array bool) {
-		if array {
-			text = "[" + text + "]"
+	f.Fuzz(checkBlocks)
+}
+
+// checkBlocks checks that where a file is cut changes neither what is inferred nor whether it fails.
+func checkBlocks(t *testing.T, text string, block uint8, array bool) {
+	if array {
+		text = "[" + text + "]"
+	}
+	file := texttest.File{Format: jsonfile.Format, Text: text}
+	want, got := file.Read(t), file.With("block_bytes", int(block)).Read(t)
+	if got.String() != want.String() && (got.Err == nil || want.Err == nil) {
+		t.Fatalf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+func TestRandomTexts(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{`{"a":1}`, `{"a":"x\"}"}`, `{"b":0.5,"a":null}`, `{"a":[{"a":"]"}]}`, "\n", ",", `{"a":`, `,"b":`, "}", "[", "]", "0", "1.", "-2e1", `"`, `\`, " "}
+	for range 600 {
+		text := ""
+		for range r.IntN(12) {
+			text += pieces[r.IntN(1+r.IntN(len(pieces)))]
 		}
-		file := texttest.File{Format: jsonfile.Format, Text: text}
-		want, got := file.Read(t), file.With("block_bytes", int(block)).Read(t)
-		if got.String() != want.String() && (got.Err == nil || want.Err == nil) {
-			t.Fatalf("got:\n%s\nwant:\n%s", got, want)
-		}
-	})
+		t.Run(text, func(t *testing.T) {
+			checkAgainstStandard(t, text, uint8(r.IntN(30)+r.IntN(2)*200), r.IntN(3) == 0)
+			checkBlocks(t, text, uint8(r.IntN(30)+r.IntN(2)*200), r.IntN(3) == 0)
+		})
+	}
 }

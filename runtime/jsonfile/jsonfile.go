@@ -41,7 +41,11 @@ func (f *format) Inspect(ctx context.Context, source *files.Source) (*files.Layo
 	if err = errors.Join(err, source.Options.Check(f.name, readOptions...)); err != nil {
 		return nil, err
 	}
-	a, err := arrange(in, source.Options)
+	head, _, err := in.Head(func(head string) bool { return strings.Trim(head, "[ \t\r\n") != "" })
+	if err != nil {
+		return nil, err
+	}
+	a, err := arrangementOf(head, source.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -63,18 +67,6 @@ func (f *format) Inspect(ctx context.Context, source *files.Source) (*files.Layo
 	a.oneLine = a.oneLine && !s.multiline
 	layout.Detail = a
 	return layout, nil
-}
-
-func arrange(in *chunk.Input, options files.Options) (arrangement, error) {
-	head, _, err := in.Head(func(head string) bool { return strings.Trim(head, "[ \t\r\n") != "" })
-	if err != nil {
-		return arrangement{}, err
-	}
-	array, arrayErr := options.Bool("array", true)
-	multiline, err := options.Bool("multiline", false)
-	a := arrangementOf(head, array)
-	a.oneLine = a.oneLine && !multiline
-	return a, errors.Join(arrayErr, err)
 }
 
 // sampler is the chunk.Rower that infers.

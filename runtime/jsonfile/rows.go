@@ -1,9 +1,11 @@
 package jsonfile
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/chunk"
+	"github.com/sqlc-gen/sqlc-gen/runtime/files"
 	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
 )
 
@@ -23,19 +25,22 @@ func (a arrangement) framing() chunk.Framing {
 	return chunk.Framing{Skip: int64(a.skip), Newline: '\n', Splittable: a.oneLine}
 }
 
-// arrangementOf looks at the start of a file.
-func arrangementOf(head string, mayBeArray bool) (a arrangement) {
+// arrangementOf looks at the start of a file, for what options leave open.
+func arrangementOf(head string, options files.Options) (a arrangement, err error) {
 	var l lexer
 	l.reset(head)
 	start := l.skipSpace(0)
-	end := l.value(start)
-	if a.array = mayBeArray && l.byteAt(start) == '[' && (end == failed || l.skipSpace(end) == len(head)); a.array {
+	if l.byteAt(start) == '[' {
+		end := l.value(start)
+		a.array, err = options.Bool("array", end == failed || l.skipSpace(end) == len(head))
+	}
+	if a.array {
 		a.skip = start + 1
 		start = l.skipSpace(a.skip)
 	}
-	a.objects = strings.IndexByte("{]\x00", l.byteAt(start)) >= 0
-	a.oneLine = !a.array
-	return a
+	multiline, multilineErr := options.Bool("multiline", false)
+	a.objects, a.oneLine = strings.IndexByte("{]\x00", l.byteAt(start)) >= 0, !a.array && !multiline
+	return a, errors.Join(err, multilineErr)
 }
 
 var structural = simd.BytesOf(`"\{}[],`)
