@@ -1,0 +1,85 @@
+package main
+
+import (
+	"debug/elf"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/sqlc-gen/sqlc-gen/codegen/toolchain"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sqlc-gen": main}) }
+
+// TestCommands runs the scripts in testdata, each in a folder of its own, far from the checkout.
+func TestCommands(t *testing.T) {
+	// Scripts get a bare environment, but should find Go's caches warm.
+	names := []string{"GOCACHE", "GOMODCACHE", "GOPROXY", "GOTOOLCHAIN"}
+	values, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkout, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			for i, value := range strings.Split(string(values), "\n")[:len(names)] {
+				env.Setenv(names[i], strings.TrimSpace(value))
+			}
+			env.Setenv("SQLC_GEN_CACHE", filepath.Join(env.WorkDir, ".cache"))
+			env.Setenv("CHECKOUT", checkout)
+			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "plugins" {
+				return false, errors.New("unknown condition " + name)
+			}
+			return toolchain.PluginsLoad(), nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "static": static, "copydir": copyDir},
+	})
+}
+
+// exits STATUS PROGRAM ARGS... runs a program that must fail with that status.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
+		ts.Fatalf("got %v, want exit status %s", err, args[0])
+	}
+}
+
+// static FILE MACHINE checks that a file is a small executable for that processor, and needs no loader.
+func static(ts *testscript.TestScript, _ bool, args []string) {
+	data := ts.ReadFile(args[0])
+	file, err := elf.NewFile(strings.NewReader(data))
+	ts.Check(err)
+	if file.Machine.String() != args[1] || file.Section(".interp") != nil || len(data) > 12e6 {
+		ts.Fatalf("%s is for %s, has %d bytes, and the loader %v", args[0], file.Machine, len(data), file.Section(".interp"))
+	}
+}
+
+// copydir FROM TO copies a folder, but for hidden entries and test data.
+func copyDir(ts *testscript.TestScript, _ bool, args []string) {
+	entries, err := os.ReadDir(args[0])
+	ts.Check(err)
+	ts.Check(os.MkdirAll(ts.MkAbs(args[1]), 0o700))
+	for _, entry := range entries {
+		from, to := filepath.Join(args[0], entry.Name()), filepath.Join(args[1], entry.Name())
+		switch {
+		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "testdata":
+		case entry.IsDir():
+			copyDir(ts, false, []string{from, to})
+		default:
+			ts.Check(os.WriteFile(ts.MkAbs(to), []byte(ts.ReadFile(from)), 0o600))
+		}
+	}
+}
