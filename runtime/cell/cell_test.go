@@ -91,7 +91,7 @@ func TestDeclaredTypesNeverRound(t *testing.T) {
 func TestMutatedValues(t *testing.T) {
 	const alphabet = "0123456789012.,-:/ eTZ+;"
 	r := rand.New(rand.NewPCG(1, 2))
-	seeds := []string{"0", "-12.50", "1,234.5", "9223372036854775807", "2026-03-04", "13/04/2026 1:02", "2026-03-04 23:59:59.123456Z", "01:02:03"}
+	seeds := []string{"0", "-12.50", "0.30000000000000004", "1,234.5", "9223372036854775807", "2026-03-04", "13/04/2026 1:02", "2026-03-04 23:59:59.123456Z", "01:02:03"}
 	for range 100_000 {
 		text := []byte(seeds[r.IntN(len(seeds))])
 		for range r.IntN(3) {

@@ -16,7 +16,7 @@ type Guess struct {
 
 // Add takes in a value of a file that does not tell numbers from text.
 func (g *Guess) Add(s string, n Notation) {
-	if s == "" || g.seen&text != 0 {
+	if s == "" || g.seen&text != 0 || g.addsNothing(s) {
 		return
 	}
 	if s = Trim(s); s == "" {
@@ -34,9 +34,31 @@ func (g *Guess) Add(s string, n Notation) {
 	g.seen |= c
 }
 
+// addsNothing quickly tells most values that are like those before, so that a whole file can be gone through.
+func (g *Guess) addsNothing(s string) bool {
+	var out [1]int64
+	switch {
+	case g.seen&timestamp != 0:
+		return s[len(s)-1] != 'Z' && quickTimestamps([]string{s}, out[:]) == 1
+	case g.seen&date != 0:
+		return quickDates([]string{s}, out[:]) == 1
+	}
+	digits, _ := cutSign(s)
+	_, decimals, ok := scaledDigits(digits, false)
+	switch whole := len(digits) - decimals - min(decimals, 1); {
+	case !ok || whole > g.whole || decimals > g.decimals:
+		return false
+	case decimals == 0:
+		return g.seen&integer != 0 && whole <= exactDigits || g.seen&longInteger != 0
+	default:
+		return g.seen&fraction != 0 && g.seen&pointMark != 0 && whole+decimals <= doubleDigits
+	}
+}
+
 // AddString takes in a value that its file marks as text. Only ISO dates and placeholders are more than that.
 func (g *Guess) AddString(s string) {
 	switch {
+	case g.seen&text != 0:
 	case s == "":
 		g.seen |= missing
 	case IsPlaceholder(s) || len(s) >= isoDateLength && s[4] == '-' && s[7] == '-' && s == Trim(s):

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// doubleDigits are enough to spell any DOUBLE.
-	doubleDigits = 17
+	// A DOUBLE holds any integer of exactDigits, and doubleDigits are enough to spell any DOUBLE.
+	exactDigits, doubleDigits = 15, 17
 	// telephoneDigits after a plus sign are not taken for a number.
 	telephoneDigits = 7
 )
@@ -117,7 +117,7 @@ func classOfNumber(plain, whole, rest string) class {
 
 func classOfInteger(plain string, digits int) class {
 	switch {
-	case digits <= 15:
+	case digits <= exactDigits:
 		return integer
 	case digits > vec.MaxDecimalDigits:
 		return text

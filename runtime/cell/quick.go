@@ -3,6 +3,7 @@ package cell
 import (
 	"encoding/binary"
 	"math"
+	"strconv"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/civil"
 	"github.com/sqlc-gen/sqlc-gen/runtime/spell"
@@ -46,11 +47,15 @@ func (p *Parser) quickDoubles(texts []string, out []int64) int {
 	for i, s := range texts {
 		digits, sign := cutSign(s)
 		x, decimals, ok := scaledDigits(digits, comma)
-		if !ok || x > 1<<53 {
+		if !ok || x > 1<<53 && (comma || decimals == 0 || x >= powersOfTen[doubleDigits]) {
 			return i
 		}
-		// Both numbers are exact as doubles, so their quotient is rounded once.
-		out[i] = int64(math.Float64bits(float64(sign) * float64(x) / float64(powersOfTen[decimals])))
+		// If both numbers are exact as doubles, their quotient is rounded once.
+		value := float64(sign) * float64(x) / float64(powersOfTen[decimals])
+		if x > 1<<53 {
+			value, _ = strconv.ParseFloat(s, 64) // which cannot fail on such digits
+		}
+		out[i] = int64(math.Float64bits(value))
 	}
 	return len(texts)
 }
@@ -110,7 +115,7 @@ func scaledDigits(s string, comma bool) (x int64, decimals int, ok bool) {
 	if comma {
 		mark = ','
 	}
-	if len(s) == 0 || len(s) > vec.ShortDecimalDigits || s[0] == mark || s[0] == '0' && len(s) > 1 && s[1] != mark {
+	if len(s) == 0 || len(s) > vec.ShortDecimalDigits+1 || s[0] == mark || s[0] == '0' && len(s) > 1 && s[1] != mark {
 		return 0, 0, false
 	}
 	for i := range len(s) {
@@ -122,7 +127,7 @@ func scaledDigits(s string, comma bool) (x int64, decimals int, ok bool) {
 			return 0, 0, false
 		}
 	}
-	return x, decimals, true
+	return x, decimals, decimals > 0 || len(s) <= vec.ShortDecimalDigits
 }
 
 func isoDate(s string) (int64, bool) {
