@@ -125,6 +125,8 @@ func (c caster) steps(e *logical.Expr, to vec.Type) *logical.Expr {
 		return c.step(formatters.of(from), to, e, logical.TypeArg(from))
 	case from.ID == vec.Null: // no value ever arrives, so any route that keeps the failure will do
 		return c.steps(c.steps(e, varchar.typ), to)
+	case isJSON(e):
+		return c.steps(unquoted(e), to)
 	case from.ID == vec.Varchar && to.ID == vec.TimestampTZ:
 		return c.step(fallible1(zone.Parse), to, e)
 	case from.ID == vec.Varchar:

@@ -28,7 +28,7 @@ func init() {
 			takes(varchar, anything, anything).repeated().builds(namedStruct)),
 		row("row struct", "Makes a struct whose members have no names.", "row(1, 'a')", "(1, a)",
 			takes(anything, anything).repeated().builds(func(c call) (*logical.Expr, error) {
-				return c.structOf(make([]string, len(c.args)), c.args), nil
+				return c.tuple(c.args), nil
 			})),
 		row("struct_extract", "A struct's member, by name or position. Also written s.name.", "struct_extract({a: 1, b: 2}, 'b')", "2",
 			takes(anyStruct, varchar).builds(structExtract), takes(anyStruct, bigint).builds(structExtract)),

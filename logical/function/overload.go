@@ -62,7 +62,7 @@ var (
 func (p param) cost(arg *logical.Expr) (int, bool) {
 	switch {
 	case arg.Type.ID == vec.Null:
-		return 0, p.accepts(arg.Type) || p.typ.ID != vec.Null
+		return int(vec.Bit(p.typ.IsNested())), p.accepts(arg.Type) || p.typ.ID != vec.Null // length(:s) is of text
 	case p.accepts(arg.Type):
 		return 0, true
 	case isTextLiteral(arg):

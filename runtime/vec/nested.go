@@ -2,6 +2,7 @@ package vec
 
 import (
 	"encoding/binary"
+	"iter"
 	"strings"
 	"unsafe"
 )
@@ -120,6 +121,18 @@ func NextElement(value string) (first Element, rest string) {
 		}
 	}
 	return Element(value[:at]), value[at:]
+}
+
+// Elements gives each element of a nested value.
+func Elements(value string) iter.Seq[Element] {
+	return func(yield func(Element) bool) {
+		for rest := value; rest != ""; {
+			var e Element
+			if e, rest = NextElement(rest); !yield(e) {
+				return
+			}
+		}
+	}
 }
 
 // IsNull reports whether the element is NULL.
