@@ -1,6 +1,8 @@
 package optimize
 
 import (
+	"slices"
+
 	"github.com/sqlc-gen/sqlc-gen/logical"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -8,11 +10,42 @@ import (
 // inlineCTEs puts a definition in the place of its readers if it has only one,
 // or costs less to run again than to keep. Filters and join keys can then reach it.
 func inlineCTEs(o *optimizer, root logical.Node) logical.Node {
-	in := inliner{ids: o.ids, uses: map[int]*cteUse{}, inlined: map[int]logical.Branch{}}
-	if in.count(root, 0); len(in.uses) == 0 {
+	in := o.newInliner(root)
+	if len(in.uses) == 0 {
 		return root
 	}
 	return in.inline(root)
+}
+
+// inlineCTEsByCost runs a definition for each of its readers where their filters and join keys save more than that.
+func inlineCTEsByCost(o *optimizer, root logical.Node) logical.Node {
+	const maxTries, maxNodes = 8, 200 // each try plans the query again
+	var joined []*logical.With
+	logical.Walk(root, func(n logical.Node) {
+		if w, ok := n.(*logical.With); ok && len(joined) < maxTries && isReadByJoin(w) && !isVolatile(w.Def.Input) {
+			joined = append(joined, w)
+		}
+	})
+	for _, w := range slices.Backward(joined) {
+		in := o.newInliner(root)
+		if use := in.uses[w.ID]; use != nil && !use.repeated && use.readers*use.nodes <= maxNodes {
+			use.forced = true
+			inlined := o.normalized(in.inline(root))
+			root = o.cheapestQuery(root, inlined)
+		}
+	}
+	return root
+}
+
+func isReadByJoin(w *logical.With) bool {
+	isReader := func(n logical.Node) bool { s, ok := n.(*logical.Shared); return ok && s.ID == w.ID }
+	return contains(w.Body, func(n logical.Node) bool { return isJoin(n) && contains(n, isReader) })
+}
+
+func (o *optimizer) newInliner(root logical.Node) inliner {
+	in := inliner{ids: o.ids, uses: map[int]*cteUse{}, inlined: map[int]logical.Branch{}}
+	in.count(root, 0)
+	return in
 }
 
 type inliner struct {
@@ -22,7 +55,9 @@ type inliner struct {
 }
 
 type cteUse struct {
-	readers int
+	readers, nodes int
+	// forced has it inlined however many readers it has.
+	forced bool
 	// loops counts the recursions and dependent subqueries around the definition.
 	loops int
 	// repeated says that a reader is within more of them.
@@ -33,7 +68,9 @@ func (in inliner) count(n logical.Node, loops int) {
 	repeats := false
 	switch n := n.(type) {
 	case *logical.With:
-		in.uses[n.ID] = &cteUse{loops: loops}
+		use := &cteUse{loops: loops}
+		logical.Walk(n.Def.Input, func(logical.Node) { use.nodes++ })
+		in.uses[n.ID] = use
 	case *logical.Shared:
 		if use := in.uses[n.ID]; use != nil {
 			use.readers++
@@ -53,7 +90,7 @@ func (in inliner) inline(n logical.Node) logical.Node {
 	switch n := n.(type) {
 	case *logical.With:
 		use, def := in.uses[n.ID], logical.Branch{Input: in.inline(n.Def.Input), Columns: n.Def.Columns}
-		if use.readers == 0 || use.readers == 1 && !use.repeated || isCheap(def.Input, maxCheapWork) {
+		if use.forced || use.readers == 0 || use.readers == 1 && !use.repeated || isCheap(def.Input, maxCheapWork) {
 			in.inlined[n.ID] = def
 			return in.inline(n.Body)
 		}

@@ -25,7 +25,8 @@ func pushAggregateThroughJoin(o *optimizer, a *logical.Aggregate) logical.Node {
 	if len(r.relations) < 2 || len(r.above) > 0 || anyGuarded(r.conds) {
 		return a
 	}
-	e := &eagerAggregation{optimizer: o, region: r, Aggregate: a, computed: computed}
+	e := &eagerAggregation{optimizer: o, region: r, computed: computed}
+	e.Aggregate = &logical.Aggregate{Keys: a.Keys, Calls: mapped(a.Calls, caseAsFilter)}
 	var alternatives []logical.Node
 	for _, core := range e.cores() {
 		if plan, ok := e.over(core); ok {
@@ -33,6 +34,16 @@ func pushAggregateThroughJoin(o *optimizer, a *logical.Aggregate) logical.Node {
 		}
 	}
 	return o.cheapest(a, alternatives...)
+}
+
+// caseAsFilter turns sum(CASE WHEN c THEN x END) into sum(x) with the filter c, since a NULL argument is skipped.
+func caseAsFilter(c logical.AggCall) logical.AggCall {
+	if len(c.Args) == 1 && c.Filter == nil && c.Args[0].Op == logical.OpCase {
+		if branches := c.Args[0].Args; len(branches) == 3 && isNull(branches[2]) {
+			c.Filter, c.Args = branches[0], branches[1:2]
+		}
+	}
+	return c
 }
 
 // eagerAggregation is an aggregation over a region, with some columns computed in between.
@@ -56,7 +67,13 @@ func (e *eagerAggregation) reads(cols logical.ColSet) logical.ColSet {
 // cores returns the sets of relations that may be worth aggregating first: those
 // that the calls read, and all but the ones that are there to name the groups.
 func (e *eagerAggregation) cores() []joinorder.Set {
-	measured := e.holding(e.reads(logical.Uses(logical.Exprs(e.Aggregate)...)))
+	var measured joinorder.Set
+	for _, c := range e.Calls {
+		measured |= e.holding(e.reads(logical.Uses(c.Args...)))
+	}
+	if measured == 0 {
+		measured = e.holding(e.reads(logical.Uses(logical.Exprs(e.Aggregate)...)))
+	}
 	if measured == 0 {
 		sizes := mapped(e.relations, func(r relation) float64 { return e.estimator.Rows(r.plan) })
 		measured = joinorder.Only(slices.Index(sizes, slices.Max(sizes)))
@@ -65,34 +82,27 @@ func (e *eagerAggregation) cores() []joinorder.Set {
 		return e.holding(e.reads(logical.SetOf(keys...))) &^ measured
 	}
 	texts := filtered(e.Keys, func(c *logical.Column) bool { return c.Type.Kind() == vec.TextKind })
-	cores := []joinorder.Set{measured, e.without(naming(e.Keys)), e.without(naming(texts))}
+	cores := []joinorder.Set{measured, e.reachable(measured, naming(e.Keys)), e.reachable(measured, naming(texts))}
 	return filtered(distinct(cores), func(core joinorder.Set) bool { return core != e.all() })
 }
 
-// without returns the relations that are left when those of optional that hang on just one other are removed, one by one.
-func (e *eagerAggregation) without(optional joinorder.Set) joinorder.Set {
-	links := mapped(e.conds, func(c *logical.Expr) joinorder.Set { return e.holding(logical.Uses(c)) })
-	for i, rel := range e.relations {
+// reachable returns the relations that conditions connect with start, other than by way of avoided.
+func (r *region) reachable(start, avoided joinorder.Set) joinorder.Set {
+	links := mapped(r.conds, func(c *logical.Expr) joinorder.Set { return r.holding(logical.Uses(c)) })
+	for i, rel := range r.relations {
 		if rel.join != nil {
-			links = append(links, e.needs(i)|joinorder.Only(i))
+			links = append(links, r.needs(i)|joinorder.Only(i))
 		}
 	}
-	core := e.all()
-	for before := joinorder.Set(0); core != before; {
-		before = core
-		for i := range (core & optional).All() {
-			var near joinorder.Set
-			for _, link := range links {
-				if link.Covers(joinorder.Only(i)) {
-					near |= link & core
-				}
-			}
-			if near.Len() <= 2 {
-				core &^= joinorder.Only(i)
+	for before := joinorder.Set(0); start != before; {
+		before = start
+		for _, link := range links {
+			if link&start != 0 && link&avoided == 0 {
+				start |= link
 			}
 		}
 	}
-	return core
+	return start
 }
 
 // over returns the plan that aggregates core first, if there is one.
@@ -105,9 +115,6 @@ func (e *eagerAggregation) over(core joinorder.Set) (_ logical.Node, ok bool) {
 	inner, outer := new(region), new(region)
 	inner.conds, outer.conds = partition(e.conds, func(c *logical.Expr) bool { return !isPadded && within(cols)(c) })
 	below, above := partition(e.computed, func(it logical.Item) bool { return !isPadded && within(cols)(it.Expr) })
-	if logical.Uses(logical.Exprs(e.Aggregate)...).Overlaps(logical.SetOf(mapped(above, itemColumn)...)) {
-		return nil, false
-	}
 	needed := logical.SetOf(e.Keys...).Union(logical.Uses(outer.conds...)).Union(logical.Uses(mapped(above, itemExpr)...))
 	for i, rel := range e.relations {
 		switch inCore := core.Covers(joinorder.Only(i)); {
@@ -126,14 +133,26 @@ func (e *eagerAggregation) over(core joinorder.Set) (_ logical.Node, ok bool) {
 	}
 	input := logical.Extend(inner.joined(), below...)
 	partial, final := e.inTwoSteps(e.Calls)
+	isEarly := within(columnsOf(input))
+	for i, c := range partial {
+		if !all(c.Args, isEarly) {
+			return nil, false
+		}
+		if c.Filter != nil && !isEarly(c.Filter) {
+			if isPadded {
+				return nil, false
+			}
+			partial[i].Filter, final[i].Filter, needed = nil, c.Filter, needed.Union(logical.Uses(c.Filter))
+		}
+	}
 	early := &logical.Aggregate{Input: input, Keys: needed.Among(logical.PropsOf(input).Columns), Calls: partial}
 	if len(early.Keys) == 0 {
 		return nil, false // it would give a row even for no input
 	}
 	if isPadded {
-		outer.relations[first].plan = early
+		outer.relations[first].plan = simplifyAggregate(e.optimizer, early)
 	} else {
-		outer.relations = slices.Insert(outer.relations, 0, relation{plan: early})
+		outer.relations = slices.Insert(outer.relations, 0, relation{plan: simplifyAggregate(e.optimizer, early)})
 	}
 	return removeRedundantAggregate(e.optimizer, &logical.Aggregate{Input: logical.Extend(outer.joined(), above...), Keys: e.Keys, Calls: final}), true
 }

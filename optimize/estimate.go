@@ -156,9 +156,13 @@ func (e *Estimator) derive(n logical.Node) *estimate {
 // width weighs columns by the time that it takes to copy them.
 func width(cols []*logical.Column) (total float64) {
 	for _, c := range cols {
-		total += [...]float64{vec.IntKind: 1, vec.FloatKind: 1, vec.WideKind: 2, vec.IntervalKind: 2, vec.TextKind: 3}[c.Type.Kind()]
+		total += widthOf(c.Type)
 	}
 	return total
+}
+
+func widthOf(t vec.Type) float64 {
+	return [...]float64{vec.IntKind: 1, vec.FloatKind: 1, vec.WideKind: 2, vec.IntervalKind: 2, vec.TextKind: 3}[t.Kind()]
 }
 
 func scanEstimate(n *logical.Scan) *estimate {

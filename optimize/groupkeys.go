@@ -17,7 +17,7 @@ func essentialKeys(a *logical.Aggregate) []*logical.Column {
 	d, keys := dependenciesOf(a.Input), a.Keys
 	byWidth := slices.Clone(a.Keys)
 	slices.SortStableFunc(byWidth, func(a, b *logical.Column) int {
-		return cmp.Compare(width([]*logical.Column{a}), width([]*logical.Column{b}))
+		return cmp.Compare(widthOf(a.Type), widthOf(b.Type))
 	})
 	for _, key := range slices.Backward(byWidth) {
 		others := filtered(keys, func(c *logical.Column) bool { return c != key })

@@ -27,10 +27,10 @@ func mergeAggregates(o *optimizer, root logical.Node) logical.Node {
 			return &logical.Project{Input: source.readAs(twins), Items: aliases(own, mapped(mapped(own, to.column), renamingOf(all, twins).column))}
 		}))
 		// Join filters cannot reach into a shared plan, and may have saved more. None reaches a lone total.
-		if o.estimator.study(shared, o.output); len(merged.Keys) == 0 {
+		if len(merged.Keys) == 0 {
 			root = shared
 		} else {
-			root = o.cheapest(root, shared)
+			root = o.cheapestQuery(root, shared)
 		}
 	}
 }

@@ -136,6 +136,14 @@ func (o *optimizer) run(b batch, plan logical.Node) (logical.Node, error) {
 	return plan, nil
 }
 
+// normalized returns a candidate for the whole plan with the normalizing rules applied, unobserved.
+func (o *optimizer) normalized(plan logical.Node) logical.Node {
+	quiet := *o
+	quiet.Options = Options{}
+	plan, _ = quiet.run(toFixedPoint(normalize), plan) // only a check fails
+	return plan
+}
+
 func (o *optimizer) transform(r *rule, n logical.Node) (result logical.Node) {
 	if o.settled[visit{r, n}] {
 		return n

@@ -54,17 +54,34 @@ func (o *optimizer) withBuildSide(j *logical.Join) logical.Node {
 	return j
 }
 
-// cheapest returns the plan that costs least once its joins are in order. Estimates
-// being what they are, the first is kept unless another is clearly better.
+// margin is the share of the current plan's cost that another must beat, estimates being what they are.
+const margin = 0.85
+
+// cost returns the time that n takes once its joins are in order.
+func (o *optimizer) cost(n logical.Node) float64 {
+	return o.estimator.of(reorderJoins(o, n)).cost.Total()
+}
+
+// cheapestQuery is cheapest for two plans of the whole query.
+func (o *optimizer) cheapestQuery(current, other logical.Node) logical.Node {
+	cost := func(root logical.Node) float64 {
+		o.estimator.study(root, o.output)
+		return o.cost(root)
+	}
+	if cost(current)*margin > cost(other) {
+		return other
+	}
+	return current
+}
+
+// cheapest returns the plan that costs least, or the current one unless another is clearly better.
 func (o *optimizer) cheapest(current logical.Node, others ...logical.Node) logical.Node {
-	const margin = 0.85
 	if len(others) == 0 {
 		return current
 	}
-	cost := func(n logical.Node) float64 { return o.estimator.of(reorderJoins(o, n)).cost.Total() }
-	least := cost(current) * margin
+	least := o.cost(current) * margin
 	for _, other := range others {
-		if c := cost(other); c < least {
+		if c := o.cost(other); c < least {
 			current, least = other, c
 		}
 	}

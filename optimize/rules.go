@@ -27,6 +27,7 @@ var batches = []batch{
 	),
 	toFixedPoint(normalize),
 	once(
+		&rule{"InlineCTEByCost", costBased, atRoot, inlineCTEsByCost},
 		&rule{"MergeAggregates", costBased, atRoot, mergeAggregates},
 	),
 	toFixedPoint(normalize),
@@ -37,6 +38,7 @@ var batches = []batch{
 	toFixedPoint(normalize),
 	once(
 		&rule{"ReorderJoins", costBased, atRoot, reorderJoins},
+		&rule{"ComputeBeforeJoin", costBased, bottomUp, computeBeforeJoin},
 		// Filters pass only through keys, so those are given up last.
 		&rule{"DemoteGroupKeys", heuristic, bottomUp, on(demoteGroupKeys)},
 		&rule{"ColumnPruning", heuristic, atRoot, pruneColumns},

@@ -19,10 +19,6 @@ func (e *Estimator) filter(n *logical.Filter) *estimate {
 		out.cost.Flow += in.rows * evaluateNode * float64(size(n.Conds[0]))
 		return out
 	}
-	for c, s := range out.columns {
-		s.aimed = true
-		out.columns[c] = s
-	}
 	if s := sampleOf(scan, n.Conds); s != nil {
 		s.correct(out, in)
 	}
@@ -151,12 +147,15 @@ func (s spread) meeting(t spread) (values, rows float64) {
 // independent: mostly one side's are a key, of which the other side holds copies.
 func keysMatchChance(a, b []spread) float64 {
 	independent, least := 1.0, 1.0
-	var rowsA, rowsB float64
+	sameTables := true
 	for i := range a {
 		chance := matchChance(a[i], b[i])
 		independent, least = independent*chance, min(least, chance)
-		rowsA, rowsB = max(rowsA, a[i].tableRows), max(rowsB, b[i].tableRows)
+		sameTables = sameTables && a[i].source == a[0].source && b[i].source == b[0].source
+	}
+	if len(a) < 2 || !sameTables {
+		return independent
 	}
 	// The key may be that of either table, so take the middle.
-	return max(independent, min(least, 1/math.Sqrt(max(1, rowsA*rowsB))))
+	return max(independent, min(least, 1/math.Sqrt(max(1, a[0].tableRows*b[0].tableRows))))
 }

@@ -16,7 +16,7 @@ type spread struct {
 	nulls            float64 // a fraction of the rows
 	ranged           bool
 	lo, hi           float64
-	// aimed says that a filter has narrowed the range in an unknown way, presumably to what it will be joined with.
+	// aimed says that the rows kept may have a narrower range, presumably that of what they will be joined with.
 	aimed bool
 	// source is the node whose rows the column was first part of, and sourceRows counts
 	// those that are left. Columns of one source have no more combinations than that.
@@ -32,6 +32,7 @@ func (s spread) thinned(rows, share float64) spread {
 	if share < 1 {
 		left := func(values float64) float64 { return values * -math.Expm1(math.Log1p(-share)*max(1, rows/values)) }
 		s.distinct, s.sourceRows = left(s.distinct), left(s.sourceRows)
+		s.aimed = true
 	}
 	return s
 }
