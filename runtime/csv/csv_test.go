@@ -128,7 +128,7 @@ func TestHive(t *testing.T) {
 }
 
 func TestWrittenFilesReadBack(t *testing.T) {
-	want := texttest.File{Format: csv.Format, Text: "\"a,\",b,c\n\"\",1.5,2026-01-02\n,,2026-01-03\n\"x\"\"\\\t;\r\n\",-inf,\n"}.Read(t)
+	want := texttest.File{Format: csv.Format, Text: "\"a,\",b,c\n\"\",1.5,2026-01-02\n\" 1\",2,\n,,2026-01-03\n\"x\"\"\\\t;\r\n\",-inf,\n"}.Read(t)
 	for _, options := range []files.Options{
 		nil, {"compression": "gzip"}, {"compression": "zstd"}, {"delimiter": ";"}, {"escape": `\`}, {"null": "NULL"}, {"quote": "", "escape": `\`, "null": `\N`, "delimiter": ","},
 	} {
@@ -136,6 +136,10 @@ func TestWrittenFilesReadBack(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		texttest.File{Format: csv.Format, Text: text, Options: options.Without("compression")}.Check(t, want.String())
+		f := texttest.File{Format: csv.Format, Text: text, Options: options.Without("compression")}
+		if _, unquoted := options["quote"]; unquoted {
+			f = f.With("trim", 0)
+		}
+		f.Check(t, want.String())
 	}
 }

@@ -66,7 +66,7 @@ func (e *csvEncoder) cell(f vec.Field) cell {
 		switch special := e.hasSpecial(text); {
 		case special && e.Quote == 0 && e.Escape == 0:
 			return nil, fmt.Errorf("column %s: %s holds a delimiter or line break, which needs the option quote or escape", vec.QuoteName(f.Name), spell.Quote(text))
-		case special || text == e.Null:
+		case special || e.needsQuotes(text):
 			return e.appendField(dst[:start], strings.Clone(text)), nil
 		}
 		return dst, nil
@@ -82,8 +82,13 @@ func (e *csvEncoder) hasSpecial(text string) bool {
 	return false
 }
 
+// needsQuotes reports whether text could be taken for NULL, or its spaces for padding.
+func (e *csvEncoder) needsQuotes(text string) bool {
+	return text == e.Null || text != "" && (text[0] <= ' ' || text[len(text)-1] <= ' ')
+}
+
 func (e *csvEncoder) appendField(dst []byte, text string) []byte {
-	quoted := e.Quote != 0 && (text == e.Null || e.hasSpecial(text))
+	quoted := e.Quote != 0 && (e.needsQuotes(text) || e.hasSpecial(text))
 	if quoted {
 		dst = append(dst, e.Quote)
 	}
