@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/sqlc-gen/sqlc-gen/logical"
@@ -46,29 +48,70 @@ func (f *function) field(of code, call int) code { return of.dot(f.states[f.loop
 // updating emits a loop that filters rows, computes the arguments, and adds them to the states.
 func (f *function) updating() []jen.Code {
 	states, heap := f.statesIn("States", "states", "heap")
-	body := f.newBlock(nil)
+	body, after := f.newBlock(nil), f.newBlock(nil)
+	if f.onlyCounts() {
+		return f.counting(states)
+	}
 	body.steps(f.loop.Steps)
-	var current code
+	current := states.index(intCode(0))
 	if f.loop.States.Grouped {
 		groups := f.hoist("groups", frame.dot("Groups").upTo(rowCount))
 		current = body.let("state", states.index(groups.index(row)).address())
-	} else {
-		current = f.hoist("state", states.index(intCode(0)).address())
+	} else if slices.ContainsFunc(f.loop.States.Calls, func(c logical.AggCall) bool { return !c.Func.Totals }) {
+		current = f.hoist("state", current.address())
 	}
 	for i, c := range f.loop.States.Calls {
-		picked := yes
+		picked, state := yes, f.field(current, i)
 		if c.Filter != nil {
 			picked = body.holds(c.Filter, true)
 		}
 		body.when(picked, func(b *block) {
-			args, null := []code{heap}, no
+			args, null := []code{}, no
 			for _, arg := range b.exprs(c.Args) {
 				args, null = append(args, arg.code), or(null, arg.null)
 			}
-			b.when(not(null), func(b *block) { b.add(f.field(current, i).dot("Add").call(args...).jen()) })
+			if f.loop.States.Grouped || !c.Func.Totals {
+				b.when(not(null), func(b *block) { b.add(state.dot("Add").call(append([]code{heap}, args...)...).jen()) })
+				return
+			}
+			everyRow := b == body && null.is(no) && !f.loop.Filters()
+			after.add(state.dot("AddTotal").call(b.total(args, not(null), everyRow)...).jen())
 		})
 	}
-	return []jen.Code{overRows(body)}
+	if len(body.statements) == 0 && len(f.loop.Exprs()) == 0 {
+		return after.statements
+	}
+	return append([]jen.Code{overRows(body)}, after.statements...)
+}
+
+func (f *function) onlyCounts() bool {
+	calls := f.loop.States.Calls
+	return !f.loop.States.Grouped && f.loop.Filters() &&
+		len(calls) == 1 && calls[0].Func.Totals && len(calls[0].Exprs()) == 0
+}
+
+// counting emits a loop that only counts the rows that pass, without a branch on the last filters.
+func (f *function) counting(states code) []jen.Code {
+	body, rows := f.newBlock(nil), f.prelude.variable("rows", ident("int64")).read()
+	steps, last := splitLastTests(f.loop.Steps)
+	body.steps(steps)
+	body.add(rows.jen().Op("+=").Add(body.passing(last).jen()))
+	return []jen.Code{overRows(body), f.field(states.index(intCode(0)), 0).dot("AddTotal").call(rows).jen()}
+}
+
+// total adds up args, and counts the rows, in variables that can stay in registers. It returns them.
+func (b *block) total(args []code, counts code, everyRow bool) (totals []code) {
+	for _, arg := range args {
+		sum := b.prelude.variable("total", b.vec("Int128")).read()
+		b.when(counts, func(b *block) { b.assign(sum, sum.dot("Add").call(b.vec("Widen").call(arg))) })
+		totals = append(totals, sum)
+	}
+	if everyRow {
+		return append(totals, ident("int64").call(rowCount))
+	}
+	rows := b.prelude.variable("rows", ident("int64")).read()
+	b.when(counts, func(b *block) { b.add(rows.jen().Op("++")) })
+	return append(totals, rows)
 }
 
 func overGroups(body *block) jen.Code {

@@ -93,17 +93,26 @@ func (f *function) computing() []jen.Code {
 	}
 	body.steps(steps)
 	body.storeOutputs(count)
-	var bits []code
-	for _, step := range last {
-		bits = append(bits, f.vec("Bit").call(body.holds(step.Expr, true)))
-	}
+	passes := body.passing(last)
 	body.assign(passed.index(count), ident("int32").call(row))
-	if len(bits) == 0 {
+	if len(last) == 0 {
 		body.add(count.jen().Op("++"))
 	} else {
-		body.add(count.jen().Op("+=").Int().Call(infix("&", bits...).jen()))
+		body.add(count.jen().Op("+=").Int().Call(passes.jen()))
 	}
 	return []jen.Code{overRows(body), frame.dot("Pass").call(count).jen()}
+}
+
+// passing returns 1 if a row passes all the tests, and otherwise 0.
+func (b *block) passing(tests []physical.Step) code {
+	if len(tests) == 0 {
+		return intCode(1)
+	}
+	var bits []code
+	for _, test := range tests {
+		bits = append(bits, b.vec("Bit").call(b.holds(test.Expr, true)))
+	}
+	return infix("&", bits...)
 }
 
 // splitLastTests takes off the final filters that can be counted without a

@@ -26,6 +26,9 @@ type AggFunc struct {
 	IgnoresDuplicates bool
 	// Ordered says that the result depends on the order of the rows, which one thread must then add.
 	Ordered bool
+	// Totals says that the state has a method AddTotal, which takes many rows at once: the 128-bit
+	// sum of the argument, if there is one, and their number. A loop can keep those in registers.
+	Totals bool
 
 	BindAdd    func(args []Slot) func(state unsafe.Pointer, h *vec.Heap)
 	Merge      func(state unsafe.Pointer, h *vec.Heap, other unsafe.Pointer, from *vec.Heap)
@@ -50,8 +53,11 @@ type state[S, R any] interface {
 
 func newAggFunc[S, R any, P state[S, R]](name string, bindAdd func([]Slot) func(unsafe.Pointer, *vec.Heap)) *AggFunc {
 	t := reflect.TypeFor[S]()
+	if t.Size()%8 != 0 {
+		panic("logical: the size of " + t.Name() + " is not a whole number of words")
+	}
 	return &AggFunc{
-		Name: name, State: Symbol{t.PkgPath(), t.Name()}, Words: int(t.Size()+7) / 8,
+		Name: name, State: Symbol{t.PkgPath(), t.Name()}, Words: int(t.Size()) / 8,
 		BindAdd: bindAdd,
 		Merge: func(s unsafe.Pointer, h *vec.Heap, other unsafe.Pointer, from *vec.Heap) {
 			P((*S)(s)).Merge(h, (*S)(other), from)

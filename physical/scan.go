@@ -66,8 +66,14 @@ func (p *planner) table(t *logical.Table) int {
 }
 
 // suitsScan reports whether the scan should test cond: it must read one column, and be safe to run on any value.
+// A loop of its own must also pay, by running once for each dictionary entry or by sparing other columns their decoding.
 func suitsScan(n *logical.Scan, cond *logical.Expr) bool {
-	return len(logical.Uses(cond).Among(n.Columns)) == 1 && !cond.CanFail() && !cond.IsVolatile()
+	reads := logical.Uses(cond).Among(n.Columns)
+	if len(reads) != 1 || cond.CanFail() || cond.IsVolatile() {
+		return false
+	}
+	_, _, compares := asComparison(cond)
+	return compares || len(n.Columns) > 1 || reads[0].Type.Kind() == vec.TextKind || cond.Op == logical.OpIn
 }
 
 // asComparison recognizes a column compared with a constant or parameter.

@@ -32,9 +32,14 @@ func NewColumn(r *rand.Rand, kind vec.Kind, spread int64) *Column {
 		NullShare: []float64{0, 0, 0, 0.001, 0.2, 1}[r.IntN(6)], Ascending: r.IntN(3) == 0,
 	}
 	if kind == vec.TextKind && c.Distinct <= 3000 && r.IntN(2) == 0 {
-		c.Dict = &vec.Dict{}
+		c.Dict = &vec.Dict{Sorted: r.IntN(4) > 0}
 		for i := range c.Distinct {
 			c.Dict.Values = append(c.Dict.Values, c.value(i).Str)
+		}
+		if c.Dict.Sorted {
+			slices.Sort(c.Dict.Values)
+			c.Dict.Values = slices.Compact(c.Dict.Values)
+			c.Distinct = len(c.Dict.Values)
 		}
 	}
 	return c

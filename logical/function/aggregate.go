@@ -87,15 +87,20 @@ func nullWhen(null logical.AggNull, f *logical.AggFunc) *logical.AggFunc {
 	return f
 }
 
+func totalling(f *logical.AggFunc) *logical.AggFunc {
+	f.Totals = true
+	return f
+}
+
 type aggFuncs = forms[*logical.AggFunc]
 
 var (
 	sumOfCounts = rollingUp(nullWhen(logical.ZeroIfEmpty, logical.Agg1("sum_counts", (*agg.SumOfCounts).Add)), nil)
-	rowCount    = rollingUp(nullWhen(logical.ZeroIfEmpty, logical.Agg0("count", (*agg.Count).Add)), sumOfCounts)
+	rowCount    = rollingUp(nullWhen(logical.ZeroIfEmpty, totalling(logical.Agg0("count", (*agg.Count).Add))), sumOfCounts)
 
 	wideSum = rollingUp(logical.Agg1("sum", (*agg.SumWide).Add), nil)
 	sums    = aggFuncs{
-		int:    rollingUp(logical.Agg1("sum", (*agg.SumInt).Add), wideSum),
+		int:    rollingUp(totalling(logical.Agg1("sum", (*agg.SumInt).Add)), wideSum),
 		float:  rollingUp(logical.Agg1("sum", (*agg.SumFloat).Add), nil),
 		wide:   wideSum,
 		period: rollingUp(logical.Agg1("sum", (*agg.SumPeriod).Add), nil),
@@ -136,7 +141,7 @@ func init() {
 		row("count_if countif", "Number of rows where a condition holds.", "count_if(x > 1)", "2",
 			takes(boolean).builds(sum)),
 		row("sum", "Sum. That of integers is a HUGEINT.", "sum(x)", "9",
-			takes(anyNumber).builds(sum), takes(boolean).builds(sum), takes(interval).builds(sum)),
+			takes(anyExact).builds(sum), takes(anyNumber).builds(sum), takes(boolean).builds(sum), takes(interval).builds(sum)),
 		row("avg mean", "Arithmetic mean.", "avg(x)", "3.0",
 			takes(anyNumber).builds(average), takes(interval).builds(average),
 			takes(anyTimestamp).builds(average), takes(timeOfDay).builds(average)),

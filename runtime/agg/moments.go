@@ -10,7 +10,7 @@ type Spread struct{ n, mean, sum float64 }
 func (s *Spread) Add(_ *vec.Heap, x float64) {
 	s.n++
 	deviation := x - s.mean
-	s.mean += deviation / s.n
+	s.mean += float64(deviation * (1 / s.n)) // the division then need not wait for the last row's mean
 	s.sum += float64(deviation * (x - s.mean))
 }
 

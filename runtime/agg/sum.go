@@ -18,6 +18,9 @@ type Count struct{ n int64 }
 // Add takes in a row.
 func (s *Count) Add(*vec.Heap) { s.n++ }
 
+// AddTotal takes in some rows.
+func (s *Count) AddTotal(rows int64) { s.n += rows }
+
 // Merge takes in another state.
 func (s *Count) Merge(_ *vec.Heap, other *Count, _ *vec.Heap) { s.n += other.n }
 
@@ -35,27 +38,41 @@ func (s *SumOfCounts) Merge(_ *vec.Heap, other *SumOfCounts, _ *vec.Heap) { s.n 
 
 // SumInt is a sum of int64 in 127 bits, which no feasible number of rows can overflow.
 type SumInt struct {
-	lo uint64
-	// hi holds the high bits, above one bit that is set by the first row.
-	hi int64
+	// The sum is low + wraps<<64, so that adding touches wraps only when low overflows.
+	low int64
+	// wraps is shifted left over one bit that is set by the first row.
+	wraps int64
 }
 
 // Add takes in a value.
 func (s *SumInt) Add(_ *vec.Heap, x int64) {
-	lo, carry := bits.Add64(s.lo, uint64(x), 0)
-	hi, _ := bits.Add64(uint64(x>>63), 0, carry)
-	s.lo, s.hi = lo, s.hi+2*int64(hi)|1
+	sum := s.low + x
+	if (sum^s.low)&(sum^x) < 0 {
+		s.wraps += x>>63<<2 + 2
+	}
+	s.low = sum
+	s.wraps |= 1
+}
+
+// AddTotal takes in the sum of some rows.
+func (s *SumInt) AddTotal(total vec.Int128, rows int64) {
+	if rows > 0 {
+		s.Add(nil, int64(total.Lo))
+		s.wraps += 2 * (total.Hi - int64(total.Lo)>>63)
+	}
 }
 
 // Merge takes in another state.
 func (s *SumInt) Merge(_ *vec.Heap, other *SumInt, _ *vec.Heap) {
-	lo, carry := bits.Add64(s.lo, other.lo, 0)
-	s.lo, s.hi = lo, s.hi+other.hi&^1+2*int64(carry)|other.hi&1
+	if other.wraps&1 != 0 {
+		s.Add(nil, other.low)
+		s.wraps += other.wraps - 1
+	}
 }
 
 // Result returns the sum.
 func (s *SumInt) Result(*vec.Heap) (vec.Int128, bool) {
-	return vec.Int128{Lo: s.lo, Hi: s.hi >> 1}, s.hi&1 != 0
+	return vec.Int128{Lo: uint64(s.low), Hi: s.wraps>>1 + s.low>>63}, s.wraps&1 != 0
 }
 
 // SumWide is a sum of 128-bit values.

@@ -1,6 +1,9 @@
 package exec
 
-import "github.com/sqlc-gen/sqlc-gen/runtime/vec"
+import (
+	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
+	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
+)
 
 // Compute runs a loop of fused filters and projections.
 type Compute struct {
@@ -53,7 +56,11 @@ func appendResults(out []*vec.Vector, f *vec.Frame) []*vec.Vector {
 }
 
 // picker takes some columns and rows of batches.
-type picker struct{ copies []vec.Vector }
+type picker struct {
+	copies []vec.Vector
+	// narrowed may hold, for each column picked, its integers in fewer bytes.
+	narrowed []simd.Ints
+}
 
 // pick appends to out the given columns of b at rows, or the columns themselves if rows is nil.
 func (p *picker) pick(out []*vec.Vector, b *vec.Batch, columns []int, rows []int32) []*vec.Vector {
@@ -63,7 +70,11 @@ func (p *picker) pick(out []*vec.Vector, b *vec.Batch, columns []int, rows []int
 	for i, c := range columns {
 		v := &vec.Sized(&p.copies, len(columns))[i]
 		v.Kind = b.Cols[c].Kind
-		v.Gather(&b.Cols[c].Data, rows)
+		if p.narrowed != nil && p.narrowed[i].Width > 0 {
+			v.GatherFrom(&b.Cols[c].Data, p.narrowed[i], rows)
+		} else {
+			v.Gather(&b.Cols[c].Data, rows)
+		}
 		v.DropUnusedNulls()
 		out = append(out, v)
 	}

@@ -87,7 +87,7 @@ func (g *grouper) push(b *vec.Batch) error {
 // The sizes at which a worker's hash table stops growing: if it hardly shrinks its input, and in any case.
 const (
 	maxIdleGroups   = 1 << 16
-	maxHashedGroups = 1 << 21
+	maxHashedGroups = 1 << 18
 )
 
 func (g *grouper) isFull() bool {
@@ -99,7 +99,7 @@ func (g *grouper) isFull() bool {
 	case g.q.Budget.Limit > 0 && g.account.Held() >= g.q.share() && !g.q.Budget.Fits(3*g.account.Held()+1):
 		return true
 	}
-	return g.groups.Hashed() && (n > maxHashedGroups || n > maxIdleGroups && g.rows < n+n/8)
+	return g.groups.Hashed() && (n > maxHashedGroups || n > maxIdleGroups && g.rows < n+n/4)
 }
 
 // bypassBatches is how long a table that finds few rows is left alone.

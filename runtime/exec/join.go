@@ -2,9 +2,11 @@ package exec
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/keys"
 	"github.com/sqlc-gen/sqlc-gen/runtime/rows"
+	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
@@ -116,6 +118,10 @@ type joinTable struct {
 	chains []int32
 	// matched has each worker's flags for the rows that it has matched.
 	matched [][]bool
+	// narrowed holds narrow copies of the integer columns to give, which fit more of
+	// the table in cache. They are made once they have been read often enough to pay.
+	narrowed  atomic.Pointer[[]simd.Ints]
+	narrowing atomic.Bool
 }
 
 // joinInMemory closes build. If that is the whole build side, its keys are published as filters.
@@ -209,6 +215,18 @@ func (r *joinRun) index(t *joinTable, publish bool) error {
 	})
 	t.chains = t.index.Chains()
 	return err
+}
+
+func (t *joinTable) narrow(columns []int) {
+	narrowed := make([]simd.Ints, len(columns))
+	for i, c := range columns {
+		if values := t.rows.Cols[c].Ints; len(values) > 0 {
+			if lo, hi := simd.MinMax(values); uint64(hi-lo) < 1<<32 {
+				narrowed[i] = simd.Narrow(values, lo, hi)
+			}
+		}
+	}
+	t.narrowed.Store(&narrowed)
 }
 
 // emitBuildRows gives the build rows that have a match, for a semi join, or else those that have none.

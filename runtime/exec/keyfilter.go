@@ -22,7 +22,7 @@ type keyFilter struct {
 
 const (
 	maxFilterTexts  = 8 << 10
-	maxBloomKeys    = 4 << 20
+	maxBloomKeys    = 16 << 20
 	bloomBitsPerKey = 16
 )
 

@@ -23,6 +23,8 @@ type prober struct {
 	pass   *joinPass
 	seen   int // rows of this morsel, counted for a pass
 
+	fetched int // build rows so far
+
 	keyCols []*vec.Vector
 	scratch keys.Scratch
 	// outcomes is for the rows of the batch in hand, and buildMatched for the table's.
@@ -176,7 +178,19 @@ func (p *prober) pair(b *vec.Batch, probeRows, buildRows []int32) error {
 		return nil
 	}
 	cols := p.fromProbe.pick(p.result.Cols[:0], b, p.ProbeColumns, probeRows)
-	return p.emit(p.fromBuild.pick(cols, &p.table.rows, p.BuildColumns, buildRows), len(buildRows))
+	return p.emit(p.fetch(cols, buildRows), len(buildRows))
+}
+
+// fetch appends the build columns at the given rows.
+func (p *prober) fetch(cols []*vec.Vector, rows []int32) []*vec.Vector {
+	t := p.table
+	if p.fetched += len(rows); t.rows.Len > parallelRows && p.fetched > t.rows.Len && !t.narrowing.Load() && !t.narrowing.Swap(true) {
+		t.narrow(p.BuildColumns)
+	}
+	if narrowed := t.narrowed.Load(); narrowed != nil {
+		p.fromBuild.narrowed = *narrowed
+	}
+	return p.fromBuild.pick(cols, &t.rows, p.BuildColumns, rows)
 }
 
 var oneBoolean = []vec.Kind{vec.IntKind}

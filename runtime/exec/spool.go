@@ -189,13 +189,14 @@ func (all spools) close() {
 
 // divider sorts a batch's rows into parts by the hash of their keys.
 type divider struct {
+	hasher keys.Hasher
 	hashes []uint64
 	rows   []int32
 }
 
 func (d *divider) divide(cols []*vec.Vector, n, level int, visit func(part int, rows []int32)) {
 	hashes, sorted := vec.Sized(&d.hashes, n), vec.Sized(&d.rows, n)
-	keys.Hash(hashes, cols, uint64(level))
+	d.hasher.Hash(hashes, cols, uint64(level))
 	var ends [fanOut]int32
 	for _, h := range hashes {
 		ends[h>>(64-fanOutBits)]++

@@ -16,13 +16,14 @@ type coder struct {
 	accountUse sync.Mutex
 }
 
-// start sets the coder up for columns like cols. It takes over a stable dictionary of at most maxDict entries.
+// start sets the coder up for columns like cols. It takes over a stable dictionary
+// of at most maxDict entries, if that is sorted and so repeats none.
 func (c *coder) start(account *mem.Account, cols []*vec.Vector, maxDict int) {
 	c.kinds, c.texts = make([]vec.Kind, len(cols)), make([]*interner, len(cols))
 	for i, v := range cols {
 		if c.kinds[i] = v.Kind; v.Kind == vec.TextKind {
 			c.texts[i] = &interner{account: account, accountUse: &c.accountUse}
-			if v.Stable && v.Dict != nil && len(v.Dict.Values) <= maxDict {
+			if v.Stable && v.Dict != nil && v.Dict.Sorted && len(v.Dict.Values) <= maxDict {
 				c.texts[i].dict = v.Dict
 			}
 		}

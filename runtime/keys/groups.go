@@ -113,6 +113,7 @@ func (g *Groups) insertInArray(ids []int32, keys []uint64) {
 func (g *Groups) insertInSlots(ids []int32, batch packed) {
 	s, keys, exact := g.slots, batch.slotKeys(&g.scratch.hashes), len(batch) == 1
 	s.locate(ids, keys)
+	s.prefetchKeys(ids, g.keys)
 	for i, key := range keys {
 		at := int(ids[i])
 		for s[at].entry != 0 && (s[at].key != key || !exact && !batch.equal(i, g.keys, int(s[at].entry-1))) {

@@ -52,13 +52,37 @@ func textKey(s string) uint64 {
 	return fold(last, h) | 1<<63
 }
 
+// Hasher hashes rows for one thread. The zero Hasher is ready.
+type Hasher struct {
+	dicts []dictKeys // by column
+}
+
+// dictKeys holds the textKey of each entry of a dictionary, once enough rows have used it for that to pay.
+type dictKeys struct {
+	dict *vec.Dict
+	rows int
+	keys []uint64
+}
+
+func (d *dictKeys) of(v *vec.Vector) []uint64 {
+	if d.dict != v.Dict {
+		*d = dictKeys{dict: v.Dict, keys: d.keys[:0]}
+	}
+	if d.rows += len(v.Ints); d.dict != nil && len(d.keys) == 0 && d.rows >= len(d.dict.Values)/4 {
+		for _, s := range d.dict.Values {
+			d.keys = append(d.keys, textKey(s))
+		}
+	}
+	return d.keys
+}
+
 // Hash gives each row a hash of its values in cols that is the same in every
 // process, however the values are held. Different seeds give unrelated hashes.
-func Hash(hashes []uint64, cols []*vec.Vector, seed uint64) {
+func (h *Hasher) Hash(hashes []uint64, cols []*vec.Vector, seed uint64) {
 	for i := range hashes {
 		hashes[i] = seed * mixB
 	}
-	for _, v := range cols {
+	for c, v := range cols {
 		switch v.Kind {
 		case vec.IntKind:
 			hashIn(hashes, v.Ints, v, func(x int64) uint64 { return uint64(x) })
@@ -69,7 +93,11 @@ func Hash(hashes []uint64, cols []*vec.Vector, seed uint64) {
 		case vec.IntervalKind:
 			hashIn(hashes, v.Periods(), v, func(p vec.Period) uint64 { return hashWide(p.Key()) })
 		case vec.TextKind:
-			hashIn(hashes, v.Texts(), v, textKey)
+			if known := vec.Sized(&h.dicts, len(cols))[c].of(v); len(known) > 0 {
+				hashIn(hashes, v.Ints, v, func(code int64) uint64 { return known[code] })
+			} else {
+				hashIn(hashes, v.Texts(), v, textKey)
+			}
 		}
 	}
 }

@@ -114,7 +114,7 @@ func TestHashDependsOnValuesAlone(t *testing.T) {
 		seen := map[string]uint64{}
 		for _, batch := range []*vec.Batch{vectest.Batch(r, 300, a...), vectest.Batch(r, 300, b...)} {
 			hashes := make([]uint64, batch.Len)
-			Hash(hashes, batch.Cols, 7)
+			new(Hasher).Hash(hashes, batch.Cols, 7)
 			for row, h := range hashes {
 				key := vectest.Key(batch.Cols, row)
 				if before, ok := seen[key]; ok && before != h {

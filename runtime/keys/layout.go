@@ -39,8 +39,9 @@ func (l *lane) bounds() (lo, hi int64) {
 // packed holds keys by word: word w of key i is packed[w][i].
 type packed [][]uint64
 
+// equal compares two keys that have the same slot key. If their other words are equal, so is the last.
 func (p packed) equal(i int, q packed, j int) bool {
-	for w, word := range p {
+	for w, word := range p[:len(p)-1] {
 		if word[i] != q[w][j] {
 			return false
 		}

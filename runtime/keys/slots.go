@@ -64,6 +64,22 @@ func (s slots) prefetch(homes []int32) {
 	}
 }
 
+// prefetchKeys asks for the stored words that the keys at these slots will be compared with.
+func (s slots) prefetchKeys(homes []int32, stored packed) {
+	if len(s) <= cachedSlots {
+		return
+	}
+	var offsets [256]uint64
+	for _, word := range stored[:len(stored)-1] {
+		for part := range slices.Chunk(homes, len(offsets)) {
+			for i, at := range part {
+				offsets[i] = 8 * uint64(max(s[at].entry, 1)-1)
+			}
+			simd.Prefetch(unsafe.Pointer(unsafe.SliceData(word)), offsets[:len(part)])
+		}
+	}
+}
+
 // put stores a key that is known not to be there.
 func (s slots) put(at int, key uint64, id int) {
 	for s[at].entry != 0 {
@@ -76,6 +92,7 @@ func (s slots) put(at int, key uint64, id int) {
 func (s slots) find(ids []int32, batch, stored packed, hashes *[]uint64) {
 	keys := batch.slotKeys(hashes)
 	s.locate(ids, keys)
+	s.prefetchKeys(ids, stored)
 	exact := len(batch) == 1
 	for i, key := range keys {
 		at := int(ids[i])

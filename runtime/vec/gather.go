@@ -1,17 +1,25 @@
 package vec
 
-import "github.com/sqlc-gen/sqlc-gen/runtime/simd"
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
+)
 
 // Gather makes v a copy of the values of src at rows. Codes stay codes, and
 // text is not copied. Src may be a copy of v's own Data only if rows ascend strictly.
-func (v *Vector) Gather(src *Data, rows []int32) {
+func (v *Vector) Gather(src *Data, rows []int32) { v.GatherFrom(src, simd.IntsOf(src.Ints), rows) }
+
+// GatherFrom is Gather with the integers of src given in another form.
+func (v *Vector) GatherFrom(src *Data, ints simd.Ints, rows []int32) {
 	switch {
 	case v.Kind == TextKind && src.Dict == nil:
 		gather(v.MakeTexts(len(rows)), src.Strs, rows)
 	case v.Kind == WideKind || v.Kind == IntervalKind:
 		gather(v.MakeWides(len(rows)), src.Wides, rows)
 	default:
-		simd.IntsOf(src.Ints).Gather(v.MakeInts(len(rows)), rows)
+		ints.Gather(v.MakeInts(len(rows)), rows)
 	}
 	v.Dict, v.Stable = src.Dict, src.Stable
 	v.Bounded, v.Min, v.Max = src.Bounded, src.Min, src.Max
@@ -43,6 +51,21 @@ func gather[T any, I int32 | int64](dst, src []T, rows []I) {
 	dst = dst[:len(rows)]
 	for i, row := range rows {
 		dst[i] = src[row]
+	}
+}
+
+// cachedTexts is the size of dictionary up to which its text stays in the processor's cache.
+const cachedTexts = 1 << 15
+
+// prefetchTexts asks for scattered text ahead of a loop, whose branches would keep the cache misses from overlapping.
+func prefetchTexts(texts []string) {
+	var addresses [256]uint64
+	for part := range slices.Chunk(texts, len(addresses)/2) {
+		for i, s := range part {
+			start := uint64(uintptr(unsafe.Pointer(unsafe.StringData(s))))
+			addresses[2*i], addresses[2*i+1] = start, start+uint64(min(len(s), 64))
+		}
+		simd.Prefetch(nil, addresses[:2*len(part)])
 	}
 }
 

@@ -44,17 +44,18 @@ type Dict struct {
 }
 
 // Joined is texts laid end to end, so that they can be searched together.
-// Text i is Bytes[Starts[i]:Starts[i+1]].
+// Text i is Bytes[Starts[i]:Starts[i+1]], less the first Gap bytes.
 type Joined struct {
 	Bytes  string
 	Starts []int
+	Gap    int
 }
 
 // At returns text i.
-func (j Joined) At(i int) string { return j.Bytes[j.Starts[i]:j.Starts[i+1]] }
+func (j Joined) At(i int) string { return j.Bytes[j.Starts[i]+j.Gap : j.Starts[i+1]] }
 
 // Slice returns a view of the texts from up to to.
-func (j Joined) Slice(from, to int) Joined { return Joined{j.Bytes, j.Starts[from : to+1]} }
+func (j Joined) Slice(from, to int) Joined { return Joined{j.Bytes, j.Starts[from : to+1], j.Gap} }
 
 // Data is the contents of a column. Beneath a NULL lies an arbitrary valid value.
 type Data struct {
@@ -160,7 +161,9 @@ func (d *Data) Periods() []Period { return Recast[Period](d.Wides) }
 func (v *Vector) Texts() []string {
 	if v.Dict != nil && len(v.Strs) == 0 {
 		v.Strs = Sized(&v.strs, len(v.Ints))
-		gather(v.Strs, v.Dict.Values, v.Ints)
+		if gather(v.Strs, v.Dict.Values, v.Ints); len(v.Dict.Values) > cachedTexts {
+			prefetchTexts(v.Strs)
+		}
 	}
 	return v.Strs
 }

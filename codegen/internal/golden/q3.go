@@ -14,11 +14,11 @@ import (
 //	*(5) limit 10
 //	  *(4) top-n sum#15 desc, o_orderdate#5
 //	    *(3) aggregate sum#15 = sum(l_extendedprice#9 * (1.00 - l_discount#10)) by l_orderkey#7, o_orderdate#5, o_shippriority#6
-//	      *(3) hash join inner on l_orderkey#7 = o_orderkey#3, right side from stage 1
-//	        *(3) hash join inner on c_custkey#1 = o_custkey#4, right side from stage 2
-//	          *(3) scan customer [c_custkey#1] where c_mktsegment#2 = 'BUILDING' run-time filters [c_custkey#1]
-//	          *(2) scan orders [o_orderkey#3, o_custkey#4, o_orderdate#5, o_shippriority#6] where o_orderdate#5 < '1995-03-15' run-time filters [o_orderkey#3]
-//	        *(1) scan lineitem [l_orderkey#7, l_extendedprice#9, l_discount#10] where l_shipdate#14 > '1995-03-15'
+//	      *(3) hash join inner on l_orderkey#7 = o_orderkey#3, right side from stage 2
+//	        *(3) scan lineitem [l_orderkey#7, l_extendedprice#9, l_discount#10] where l_shipdate#14 > '1995-03-15' run-time filters [l_orderkey#7]
+//	        *(2) hash join inner on o_custkey#4 = c_custkey#1, right side from stage 1
+//	          *(2) scan orders [o_orderkey#3, o_custkey#4, o_orderdate#5, o_shippriority#6] where o_orderdate#5 < '1995-03-15' run-time filters [o_custkey#4]
+//	          *(1) scan customer [c_custkey#1] where c_mktsegment#2 = 'BUILDING'
 var Q3 = &exec.Plan{
 	Root: &exec.Select{
 		Input: &exec.Limit{
@@ -26,20 +26,15 @@ var Q3 = &exec.Plan{
 				Input: &exec.Aggregate{
 					Input: &exec.HashJoin{
 						Kind: exec.Inner,
-						Build: &exec.Scan{
-							Table: 0,
-							Columns: []exec.ScanColumn{
-								{Index: 0, Kind: vec.IntKind},
-								{Index: 2, Kind: vec.IntKind},
-								{Index: 3, Kind: vec.IntKind},
-								{Index: 7, Kind: vec.IntKind},
-							},
-							Outputs:     3,
-							Comparisons: []exec.Comparison{{Column: 3, Op: exec.Greater, With: exec.Operand{Value: vec.Value{Int: 9204}}}},
-						},
-						Probe: &exec.HashJoin{
+						Build: &exec.HashJoin{
 							Kind: exec.Inner,
 							Build: &exec.Scan{
+								Table:       0,
+								Columns:     []exec.ScanColumn{{Index: 0, Kind: vec.IntKind}, {Index: 1, Kind: vec.TextKind}},
+								Outputs:     1,
+								Comparisons: []exec.Comparison{{Column: 1, Op: exec.Equal, With: exec.Operand{Value: vec.Value{Str: "BUILDING"}}}},
+							},
+							Probe: &exec.Scan{
 								Table: 1,
 								Columns: []exec.ScanColumn{
 									{Index: 0, Kind: vec.IntKind},
@@ -49,27 +44,32 @@ var Q3 = &exec.Plan{
 								},
 								Outputs:     4,
 								Comparisons: []exec.Comparison{{Column: 2, Op: exec.Less, With: exec.Operand{Value: vec.Value{Int: 9204}}}},
-								KeyFilters:  []exec.Hint{{Column: 0, ID: 1}},
+								KeyFilters:  []exec.Hint{{Column: 1, ID: 1}},
 							},
-							Probe: &exec.Scan{
-								Table:       2,
-								Columns:     []exec.ScanColumn{{Index: 0, Kind: vec.IntKind}, {Index: 1, Kind: vec.TextKind}},
-								Outputs:     1,
-								Comparisons: []exec.Comparison{{Column: 1, Op: exec.Equal, With: exec.Operand{Value: vec.Value{Str: "BUILDING"}}}},
-								KeyFilters:  []exec.Hint{{Column: 0, ID: 2}},
+							BuildKeys:    []int{0},
+							ProbeKeys:    []int{1},
+							ProbeColumns: []int{0, 2, 3},
+							KeyFilters:   []exec.Hint{{Column: 0, ID: 1}},
+						},
+						Probe: &exec.Scan{
+							Table: 2,
+							Columns: []exec.ScanColumn{
+								{Index: 0, Kind: vec.IntKind},
+								{Index: 2, Kind: vec.IntKind},
+								{Index: 3, Kind: vec.IntKind},
+								{Index: 7, Kind: vec.IntKind},
 							},
-							BuildKeys:    []int{1},
-							ProbeKeys:    []int{0},
-							BuildColumns: []int{0, 2, 3},
-							KeyFilters:   []exec.Hint{{Column: 1, ID: 2}},
+							Outputs:     3,
+							Comparisons: []exec.Comparison{{Column: 3, Op: exec.Greater, With: exec.Operand{Value: vec.Value{Int: 9204}}}},
+							KeyFilters:  []exec.Hint{{Column: 0, ID: 2}},
 						},
 						BuildKeys:    []int{0},
 						ProbeKeys:    []int{0},
-						ProbeColumns: []int{1, 2, 0},
+						ProbeColumns: []int{0, 1, 2},
 						BuildColumns: []int{1, 2},
-						KeyFilters:   []exec.Hint{{Column: 0, ID: 1}},
+						KeyFilters:   []exec.Hint{{Column: 0, ID: 2}},
 					},
-					Keys:       []int{2, 0, 1},
+					Keys:       []int{0, 3, 4},
 					Aggregates: exec.Aggregates{Words: 2, Update: 0, Merge: 1, Finish: 2, Results: []vec.Kind{vec.WideKind}},
 				},
 				Keys:    []exec.SortKey{{Column: 3, Descending: true}, {Column: 1}},
@@ -90,9 +90,8 @@ var Q3 = &exec.Plan{
 
 // Stage 3:
 //
-//	scan customer [c_custkey#1] where c_mktsegment#2 = 'BUILDING' run-time filters [c_custkey#1]
-//	hash join inner on c_custkey#1 = o_custkey#4, right side from stage 2
-//	hash join inner on l_orderkey#7 = o_orderkey#3, right side from stage 1
+//	scan lineitem [l_orderkey#7, l_extendedprice#9, l_discount#10] where l_shipdate#14 > '1995-03-15' run-time filters [l_orderkey#7]
+//	hash join inner on l_orderkey#7 = o_orderkey#3, right side from stage 2
 //	aggregate sum#15 = sum(l_extendedprice#9 * (1.00 - l_discount#10)) by l_orderkey#7, o_orderdate#5, o_shippriority#6
 
 type q3Stage3State struct {
@@ -101,15 +100,15 @@ type q3Stage3State struct {
 
 // q3Stage3Update adds rows to their aggregates.
 func q3Stage3Update(f *vec.Frame) error {
-	if 100+f.In.Cols[4].Magnitude() < 9e+15 &&
-		f.In.Cols[3].Magnitude()*(100+f.In.Cols[4].Magnitude()) < 9e+17 {
+	if 100+f.In.Cols[2].Magnitude() < 9e+15 &&
+		f.In.Cols[1].Magnitude()*(100+f.In.Cols[2].Magnitude()) < 9e+17 {
 		return q3Stage3UpdateUnchecked(f)
 	}
 	n := f.In.Len
 	states := vec.StatesOf[q3Stage3State](f.States)
 	groups := f.Groups[:n]
-	lExtendedprice := f.In.Cols[3].Ints[:n]
-	lDiscount := f.In.Cols[4].Ints[:n]
+	lExtendedprice := f.In.Cols[1].Ints[:n]
+	lDiscount := f.In.Cols[2].Ints[:n]
 	heap := f.States.Heap
 	for i := 0; i < n; i++ {
 		state := &states[groups[i]]
@@ -128,8 +127,8 @@ func q3Stage3UpdateUnchecked(f *vec.Frame) error {
 	states := vec.StatesOf[q3Stage3State](f.States)
 	groups := f.Groups[:n]
 	heap := f.States.Heap
-	lExtendedprice := f.In.Cols[3].Ints[:n]
-	lDiscount := f.In.Cols[4].Ints[:n]
+	lExtendedprice := f.In.Cols[1].Ints[:n]
+	lDiscount := f.In.Cols[2].Ints[:n]
 	for i := 0; i < n; i++ {
 		state := &states[groups[i]]
 		state.sum.Add(heap, lExtendedprice[i]*(100-lDiscount[i]))

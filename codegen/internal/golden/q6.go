@@ -58,30 +58,30 @@ func q6Stage1Update(f *vec.Frame) error {
 	n := f.In.Len
 	lExtendedprice := f.In.Cols[0].Ints[:n]
 	lDiscount := f.In.Cols[1].Ints[:n]
+	var total vec.Int128
 	states := vec.StatesOf[q6Stage1State](f.States)
-	state := &states[0]
-	heap := f.States.Heap
 	for i := 0; i < n; i++ {
 		product, ok := fn.MultiplyDecimal(lExtendedprice[i], lDiscount[i])
 		if !ok {
 			return vec.Fault("overflow in multiplication of DECIMAL(18,4)")
 		}
-		state.sum.Add(heap, product)
+		total = total.Add(vec.Widen(product))
 	}
+	states[0].sum.AddTotal(total, int64(n))
 	return nil
 }
 
 // q6Stage1UpdateUnchecked is for batches whose bounds rule out NULL and overflow.
 func q6Stage1UpdateUnchecked(f *vec.Frame) error {
 	n := f.In.Len
-	states := vec.StatesOf[q6Stage1State](f.States)
-	state := &states[0]
-	heap := f.States.Heap
+	var total vec.Int128
 	lExtendedprice := f.In.Cols[0].Ints[:n]
 	lDiscount := f.In.Cols[1].Ints[:n]
+	states := vec.StatesOf[q6Stage1State](f.States)
 	for i := 0; i < n; i++ {
-		state.sum.Add(heap, lExtendedprice[i]*lDiscount[i])
+		total = total.Add(vec.Widen(lExtendedprice[i] * lDiscount[i]))
 	}
+	states[0].sum.AddTotal(total, int64(n))
 	return nil
 }
 
