@@ -50,7 +50,8 @@ func init() {
 	}
 	register("Dates and times", dateParts...)
 	register("Dates and times",
-		row("date_part datepart", "A part by name, such as 'year' or 'dow'. Also written extract(year FROM d).", "extract(doy FROM DATE '2024-02-01')", "32",
+		row("date_part datepart", "A part by name, such as 'year' or 'dow'. Also written extract(year FROM d). Test for an infinite date first: its parts mean nothing.",
+			"extract(doy FROM DATE '2024-02-01')", "32",
 			takes(varchar, anything).builds(datePart)))
 }
 

@@ -33,7 +33,12 @@ type rounding struct {
 }
 
 func (r rounding) build(c call) (*logical.Expr, error) {
-	x, t, mode := c.args[0], c.args[0].Type, logical.BigInt(r.mode)
+	x, mode := c.args[0], logical.BigInt(r.mode)
+	if x.Type.IsInteger() && x.Type.ID >= vec.UTinyInt && r.mode != fn.TowardZero { // it may round up past its range
+		signed, _ := Common(x.Type, bigint.typ)
+		x = convert(x, signed)
+	}
+	t := x.Type
 	places, isKnown := known(c.args[1])
 	switch {
 	case isFloat(t) && isKnown && places.Int == 0:
@@ -53,6 +58,8 @@ func (r rounding) build(c call) (*logical.Expr, error) {
 		return logical.Null(t), err
 	}
 	whole := c.invoke(checked4(fn.RoundWhole, outOfRange(hugeint.typ)), hugeint.typ, widened(x), logical.TypeArg(t), c.args[1], mode)
-	t.Scale = 0
+	if t.ID == vec.Decimal {
+		t = clampedDecimal(int(t.Precision)+int(vec.Bit(t.Scale == 0 && r.mode != fn.TowardZero)), 0)
+	}
 	return convert(whole, t), nil
 }

@@ -114,7 +114,7 @@ func (s *periodSum) add(unit vec.Period, count, millionths int64) {
 	if unit.Months < 12 {
 		days += months % million * 30
 	}
-	micros := millionths*unit.Micros/million + days%million*(civil.Day/million)*vec.Bit(unit.Months == 0)
+	micros := millionths*unit.Micros/million + days%million*(civil.Day/million)*vec.Bit(unit.Months <= 1)
 	s.months = s.months.Add(vec.Product(count, int64(unit.Months))).Add(vec.Widen(months / million))
 	s.days = s.days.Add(vec.Product(count, int64(unit.Days))).Add(vec.Widen(days / million))
 	s.micros = s.micros.Add(vec.Product(count, unit.Micros)).Add(vec.Widen(micros))
