@@ -33,7 +33,7 @@ func appendCount(dst []byte, n int32, unit string) []byte {
 // ParseUnit returns the interval that a name such as "days" or "h" stands for.
 func ParseUnit(name string) (vec.Period, bool) {
 	switch strings.ToLower(name) {
-	case "millennium", "millennia", "millenniums", "millenium", "mil", "mils":
+	case "millennium", "millennia", "millenniums", "mil", "mils":
 		return vec.Period{Months: 12000}, true
 	case "century", "centuries", "cent", "c":
 		return vec.Period{Months: 1200}, true
