@@ -211,7 +211,7 @@ func (w *window) findStarts(input reg.VecVirtual) reg.VecVirtual {
 }
 
 // decode gives sizes of 0 past the end. It leaves if an element needs more than one move.
-func (w *window) decode(input, starts, end reg.VecVirtual, leave operand.LabelRef) (sizes, offsets reg.VecVirtual, copies reg.OpmaskVirtual) {
+func (w *window) decode(input, starts, end reg.VecVirtual, stop operand.LabelRef) (sizes, offsets reg.VecVirtual, copies reg.OpmaskVirtual) {
 	tags, kinds, high, live, short := ZMM(), ZMM(), ZMM(), K(), K()
 	sizes, offsets, copies = ZMM(), ZMM(), K()
 	VPCMPUW(operand.U8(below), end, starts, live)
@@ -239,7 +239,7 @@ func (w *window) decode(input, starts, end reg.VecVirtual, leave operand.LabelRe
 	VPCMPUW(operand.U8(below), sizes, offsets, copies, overlapping)
 	KORD(long, rare, long)
 	KORTESTD(long, overlapping)
-	JNE(leave)
+	JNE(stop)
 	return sizes, offsets, copies
 }
 
@@ -266,7 +266,7 @@ func (w *window) sumsBefore(sizes reg.VecVirtual) reg.VecVirtual {
 }
 
 // checkReach leaves if a copy reaches back before the start of the output.
-func (w *window) checkReach(c snappyCursor, places, offsets reg.VecVirtual, copies reg.OpmaskVirtual, leave operand.LabelRef) {
+func (w *window) checkReach(c snappyCursor, places, offsets reg.VecVirtual, copies reg.OpmaskVirtual, stop operand.LabelRef) {
 	made, safe := GP64(), newLabel("safe")
 	MOVQ(c.out, made)
 	SUBQ(c.base, made)
@@ -277,7 +277,7 @@ func (w *window) checkReach(c snappyCursor, places, offsets reg.VecVirtual, copi
 	VPADDUSW(places, reach, reach)
 	VPCMPUW(operand.U8(above), reach, offsets, copies, beyond)
 	KORTESTD(beyond, beyond)
-	JNE(leave)
+	JNE(stop)
 	Label(string(safe))
 }
 

@@ -111,7 +111,7 @@ func structConversion(from, to vec.Type) (conversion, bool) {
 		}
 		var out []byte
 		for i, position := range positions {
-			fits := true
+			var fits bool
 			if position < 0 {
 				out = vec.AppendNull(out)
 			} else if out, fits = converts[i](out, members[position]); !fits {

@@ -151,7 +151,7 @@ func inFile(path string, err error) error {
 	if _, placed := errors.AsType[*DataError](err); placed || err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	if pathError, ok := err.(*fs.PathError); ok {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
 	return &DataError{Path: path, Err: err}

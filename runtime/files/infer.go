@@ -97,7 +97,7 @@ func (t *Table) knownLayout(file *File) *Layout {
 
 func (t *Table) inspect(ctx context.Context, file *File, whole bool) (*Layout, error) {
 	whole = whole && file.stream == nil
-	if layout := t.knownLayout(file); layout != nil && !(whole && layout.Sampled) {
+	if layout := t.knownLayout(file); layout != nil && (!whole || !layout.Sampled) {
 		return layout, nil
 	}
 	if err := ctx.Err(); err != nil {

@@ -57,3 +57,13 @@ func lookUp[T any](dst, entries []T, indexes []uint32) bool {
 	}
 	return true
 }
+
+// compact moves the picked numbers to the front.
+//
+//go:noinline
+func compact(numbers []uint32, picks []int32) {
+	front := numbers[:len(picks)]
+	for i, pick := range picks {
+		front[i] = numbers[pick]
+	}
+}

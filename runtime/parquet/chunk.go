@@ -32,6 +32,9 @@ type chunk struct {
 	unpacked []uint32
 }
 
+// oldDictionary is the first number given to RLE_DICTIONARY, which many writers still use.
+const oldDictionary format.Encoding = 2
+
 func newChunk(leaf *leaf, in *input, shared *sharedTexts) *chunk {
 	c := &chunk{leaf: leaf, pages: pages{input: in}, plain: plainValues{storage: &leaf.storage}}
 	c.dictionary.shared = shared
@@ -82,7 +85,7 @@ func (c *chunk) load() (err error) {
 	if err != nil {
 		return err
 	}
-	if c.indexed = encoding == format.PlainDictionary || encoding == format.RLEDictionary; !c.indexed {
+	if c.indexed = encoding == oldDictionary || encoding == format.RLEDictionary; !c.indexed {
 		c.plain.rest, err = c.leaf.toPlain(encoding, values, c.left)
 		return err
 	}
@@ -123,17 +126,26 @@ func (h *hybrid) cutLevels(b []byte, encoding format.Encoding) (rest []byte, err
 	return b[4+len(h.rest):], nil
 }
 
+// skipIfDefined passes over the levels of the next n entries if it is plain that all have values.
+func (c *chunk) skipIfDefined(n int) bool {
+	defined := c.leaf.maxDefinition == 0 || c.definitions.skipIfAll(n, c.leaf.maxDefinition)
+	if defined {
+		c.left -= n
+	}
+	return defined
+}
+
 // readDefinitions returns the next n definition levels, or nil if all n entries have values, and how many have.
 func (c *chunk) readDefinitions(buffer *[]uint32, n int) (levels []uint32, values int, err error) {
-	defined := c.leaf.maxDefinition
-	if c.left -= n; defined == 0 || c.definitions.skipIfAll(n, defined) {
+	if c.skipIfDefined(n) {
 		return nil, n, nil
 	}
+	c.left -= n
 	if levels = numbers(buffer, n); !c.definitions.read(levels) {
 		return nil, 0, errShortPage
 	}
 	for _, level := range levels {
-		values += int(vec.Bit(level == defined))
+		values += int(vec.Bit(level == c.leaf.maxDefinition))
 	}
 	if values == n {
 		return nil, n, nil
@@ -163,9 +175,7 @@ func (c *chunk) readValues(dst *vec.Data, r run) error {
 		return errShortPage
 	}
 	if !sparse {
-		for i, pick := range r.picks {
-			indexes[i] = indexes[pick]
-		}
+		compact(indexes, r.picks)
 	}
 	return c.dictionary.lookUp(dst, indexes[:r.wanted()])
 }

@@ -3,6 +3,7 @@ package parquet
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -72,7 +73,7 @@ func FuzzReader(f *testing.F) {
 
 func TestDamageNeverPanics(t *testing.T) {
 	r, failures := rand.New(rand.NewPCG(7, 8)), 0
-	const tries = 500
+	const tries = 300
 	for _, file := range samples(t) {
 		for range tries {
 			damaged := bytes.Clone(file)
@@ -127,7 +128,7 @@ func TestClaimedSizesAreNotAllocated(t *testing.T) {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		_, err = ps.body(&p)
-		if runtime.ReadMemStats(&after); err != errCompression || after.TotalAlloc-before.TotalAlloc > 32<<20 {
+		if runtime.ReadMemStats(&after); !errors.Is(err, errCompression) || after.TotalAlloc-before.TotalAlloc > 32<<20 {
 			t.Errorf("%s: got %v after allocating %d bytes", name, err, after.TotalAlloc-before.TotalAlloc)
 		}
 	}

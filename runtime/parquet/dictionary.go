@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -39,7 +40,7 @@ func (d *dictionary) load(leaf *leaf, ps *pages) error {
 	if plain.rest, err = leaf.toPlain(format.Plain, body, n); err != nil {
 		return err
 	}
-	if n < 0 || n > len(plain.rest)/max(leaf.width, 4*int(vec.Bit(leaf.width == 0))) {
+	if n < 0 || n > len(plain.rest)/cmp.Or(leaf.width, lengthBytes) {
 		return errShortPage
 	}
 	d.loaded = true

@@ -11,12 +11,17 @@ type columnReader interface {
 	start(group *rowGroup)
 	// read makes out hold the wanted rows of the run that starts at row first of the group.
 	read(first int64, r run, out *vec.Vector) error
+	// join returns a run of text as it lies in its page, if it can. The run can still be read.
+	join(first int64, n int) (vec.Joined, bool)
 }
 
 // flatColumn reads a column that is not nested, and so has an entry for each row.
 type flatColumn struct {
 	*chunk
 	row int64 // of the next entry
+	// joined holds the rows just before row if join took them, and err what went wrong there.
+	joined vec.Joined
+	err    error
 
 	levels         []uint32
 	shifted, picks []int32
@@ -24,7 +29,7 @@ type flatColumn struct {
 
 func (c *flatColumn) start(group *rowGroup) {
 	c.chunk.start(group)
-	c.row = 0
+	c.row, c.joined = 0, vec.Joined{}
 }
 
 // seek moves to a row and loads its page. The pages on the way are not read.
@@ -54,15 +59,41 @@ func (c *flatColumn) seek(row int64) error {
 	return nil
 }
 
-func (c *flatColumn) read(first int64, r run, out *vec.Vector) error {
+func (c *flatColumn) join(first int64, n int) (vec.Joined, bool) {
+	if c.leaf.typ.Kind() != vec.TextKind || c.err != nil {
+		return vec.Joined{}, false
+	}
+	if first < c.row {
+		return c.joined, true
+	}
 	c.recycle()
+	if c.err = c.seek(first); c.err != nil || c.indexed || c.left < n || !c.skipIfDefined(n) {
+		return vec.Joined{}, false
+	}
+	if c.joined, c.err = c.plain.join(n); c.err == nil {
+		c.err = c.leaf.checkText(c.joined, nil)
+	}
+	c.row += int64(n)
+	return c.joined, c.err == nil
+}
+
+func (c *flatColumn) read(first int64, r run, out *vec.Vector) error {
+	out.Make(r.wanted())
+	switch {
+	case c.err != nil:
+		return c.err
+	case first < c.row:
+		pickTexts(out.Strs, c.joined, r.picks)
+		return nil
+	}
+	c.recycle()
+	return c.decode(first, r, out)
+}
+
+func (c *flatColumn) decode(first int64, r run, out *vec.Vector) error {
 	wanted, allIndexed := r.wanted(), true
-	out.Make(wanted)
 	for filled := 0; filled < wanted; {
-		offset := filled
-		if r.picks != nil {
-			offset = int(r.picks[filled])
-		}
+		offset := r.at(filled)
 		// Within a loaded page, starting with the batch saves renumbering the picks.
 		if filled == 0 && c.body != nil && first+int64(offset) < c.row+int64(c.left) {
 			offset = 0

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
+	"slices"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	other "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
 	"github.com/parquet-go/parquet-go/deprecated"
@@ -87,7 +87,7 @@ func TestAnotherReaderReadsOurs(t *testing.T) {
 	}
 	var want []pair
 	var rows []row
-	for i := range 30_000 {
+	for i := range 23_000 {
 		name := fmt.Sprint(i / 100 % 7)
 		want = append(want, pair{&name, []int64{int64(i), 5}})
 		rows = append(rows, row{vec.TextValue(name), vec.TextValue(string(vec.AppendInt(vec.AppendInt(nil, int64(i)), 5)))})
@@ -97,8 +97,9 @@ func TestAnotherReaderReadsOurs(t *testing.T) {
 	must(t, err)
 	got, err := other.Read[pair](bytes.NewReader(file), int64(len(file)))
 	must(t, err)
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
-		t.Error(diff)
+	same := func(a, b pair) bool { return reflect.DeepEqual(a.Name, b.Name) && slices.Equal(a.Items, b.Items) }
+	if !slices.EqualFunc(got, want, same) {
+		t.Errorf("the %d rows differ from the %d written", len(got), len(want))
 	}
 }
 

@@ -151,13 +151,12 @@ func (c *nestedColumn) appendContents(n *node, at levels) {
 	}
 }
 
+func (c *nestedColumn) join(int64, int) (vec.Joined, bool) { return vec.Joined{}, false }
+
 func (c *nestedColumn) read(first int64, r run, out *vec.Vector) error {
 	c.encoded, c.ends = c.encoded[:0], c.ends[:0]
 	for len(c.ends) < r.wanted() {
-		next, start := len(c.ends), len(c.encoded)
-		if r.picks != nil {
-			next = int(r.picks[next])
-		}
+		next, start := r.at(len(c.ends)), len(c.encoded)
 		if c.appendElement(c.root, 0); c.err != nil {
 			return c.err
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
@@ -24,11 +25,19 @@ func (r run) wanted() int {
 	return len(r.picks)
 }
 
+// at returns the place in the run of the ith that is wanted.
+func (r run) at(i int) int {
+	if r.picks == nil {
+		return i
+	}
+	return int(r.picks[i])
+}
+
 // plainValues walks over values in the PLAIN encoding, to which all others but dictionaries are first turned.
 type plainValues struct {
 	*storage
-	rest  []byte
-	texts []string // values of varying width, before they are parsed
+	rest   []byte
+	starts []int
 }
 
 var errInvalidText = errors.New("a text value is not valid UTF-8")
@@ -45,9 +54,10 @@ func (p *plainValues) take(n int) ([]byte, error) {
 func (p *plainValues) skip(n int) (err error) {
 	if p.width > 0 {
 		_, err = p.take(n)
-		return err
+	} else {
+		_, err = p.join(n)
 	}
-	return p.split(nil, run{n, []int32{}})
+	return err
 }
 
 // read decodes the wanted values of the next run into dst, which has room for just those.
@@ -55,31 +65,16 @@ func (p *plainValues) read(dst *vec.Data, r run) error {
 	if p.parse == nil && p.typ.Kind() != vec.TextKind {
 		return p.readNumbers(dst, r)
 	}
-	texts, before := dst.Strs, p.rest
-	if p.parse != nil {
-		texts = vec.Sized(&p.texts, r.wanted())
-	}
-	if err := p.split(texts, r); err != nil {
+	joined, err := p.join(r.n)
+	if err != nil {
 		return err
 	}
-	if p.parse != nil {
-		return p.parseAll(dst, texts)
+	if p.parse == nil {
+		pickTexts(dst.Strs, joined, r.picks)
+		return p.checkText(joined, r.picks)
 	}
-	// Short texts have lengths that pass as ASCII, so one call often settles the whole run.
-	if p.typ.ID == vec.Varchar && (r.wanted() < r.n/4 || !utf8.Valid(before[:len(before)-len(p.rest)])) {
-		for _, s := range texts {
-			if !utf8.ValidString(s) {
-				return errInvalidText
-			}
-		}
-	}
-	return nil
-}
-
-func (p *plainValues) parseAll(dst *vec.Data, texts []string) error {
-	for i, s := range texts {
-		v, ok := p.parse(vec.AsBytes(s))
-		switch {
+	for i := range r.wanted() {
+		switch v, ok := p.parse(vec.AsBytes(joined.At(r.at(i)))); {
 		case !ok:
 			return errBadValue
 		case dst.Wides != nil:
@@ -107,7 +102,7 @@ func (p *plainValues) readNumbers(dst *vec.Data, r run) error {
 	case r.picks == nil:
 		copy(dst.Ints, vec.Recast[int64](raw))
 	default:
-		widen(dst.Ints, vec.Recast[int64](raw), r.picks)
+		simd.Ints{Bytes: raw, Width: 8}.Gather(dst.Ints, r.picks)
 	}
 	if p.adjust != nil && !p.adjust(dst.Ints) {
 		return errBadValue
@@ -116,7 +111,7 @@ func (p *plainValues) readNumbers(dst *vec.Data, r run) error {
 }
 
 //go:noinline
-func widen[To int64 | float64, From byte | int32 | uint32 | int64 | float32](dst []To, src []From, picks []int32) {
+func widen[To int64 | float64, From byte | int32 | uint32 | float32](dst []To, src []From, picks []int32) {
 	if picks == nil {
 		for i, x := range src[:len(dst)] {
 			dst[i] = To(x)
@@ -128,41 +123,58 @@ func widen[To int64 | float64, From byte | int32 | uint32 | int64 | float32](dst
 	}
 }
 
-// split makes dst view the bytes of the wanted values.
-func (p *plainValues) split(dst []string, r run) error {
-	if p.width == 0 {
-		var ok bool
-		if p.rest, ok = splitPrefixed(dst, p.rest, r); !ok {
-			return errShortPage
+// lengthBytes is the size of the length before each value of varying width.
+const lengthBytes = 4
+
+// join takes the next n values as they lie in the page. They are valid until its next call.
+func (p *plainValues) join(n int) (vec.Joined, error) {
+	joined := vec.Joined{Bytes: vec.AsString(p.rest), Starts: vec.Sized(&p.starts, n+1)}
+	if p.width > 0 {
+		for i := range joined.Starts {
+			joined.Starts[i] = i * p.width
 		}
-		return nil
+		_, err := p.take(n)
+		return joined, err
 	}
-	raw, err := p.take(r.n)
-	for i := 0; i < len(dst) && err == nil; i++ {
-		at := i
-		if r.picks != nil {
-			at = int(r.picks[i])
-		}
-		dst[i] = vec.AsString(raw[at*p.width:][:p.width])
+	if joined.Gap = lengthBytes; !findStarts(joined.Starts, p.rest) {
+		return joined, errShortPage
 	}
-	return err
+	p.rest = p.rest[joined.Starts[n]:]
+	return joined, nil
 }
 
-// splitPrefixed splits off values that each follow their length, and returns the rest.
-func splitPrefixed(dst []string, b []byte, r run) ([]byte, bool) {
-	s, at, filled := vec.AsString(b), uint64(0), 0
-	for i := range r.n {
-		start := at + 4
-		if start > uint64(len(s)) {
-			return nil, false
+// findStarts follows the lengths of values from one to the next.
+func findStarts(starts []int, b []byte) bool {
+	at, last := uint64(0), len(starts)-1
+	for i := range starts[:last] {
+		if at+lengthBytes > uint64(len(b)) {
+			return false
 		}
-		if at = start + uint64(binary.LittleEndian.Uint32(b[at:start])); at > uint64(len(s)) {
-			return nil, false
-		}
-		if filled < len(dst) {
-			dst[filled] = s[start:at]
-			filled += int(vec.Bit(r.picks == nil || int(r.picks[filled]) == i))
+		starts[i] = int(at)
+		at += lengthBytes + uint64(binary.LittleEndian.Uint32(b[at:at+lengthBytes]))
+	}
+	starts[last] = int(at)
+	return at <= uint64(len(b))
+}
+
+// checkText makes sure that the picked values are UTF-8, if their type says so.
+func (s *storage) checkText(joined vec.Joined, picks []int32) error {
+	r := run{len(joined.Starts) - 1, picks}
+	// Short texts have lengths that pass as ASCII, so one call often settles them all.
+	if s.typ.ID != vec.Varchar || r.wanted() >= r.n/4 && utf8.ValidString(joined.Bytes[:joined.Starts[r.n]]) {
+		return nil
+	}
+	for i := range r.wanted() {
+		if !utf8.ValidString(joined.At(r.at(i))) {
+			return errInvalidText
 		}
 	}
-	return b[at:], true
+	return nil
+}
+
+func pickTexts(dst []string, joined vec.Joined, picks []int32) {
+	r := run{picks: picks}
+	for i := range dst {
+		dst[i] = joined.At(r.at(i))
+	}
 }

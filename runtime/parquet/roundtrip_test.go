@@ -172,6 +172,11 @@ func checkPicks(t *testing.T, r *rand.Rand, table *files.Table, want []row) {
 			for _, column := range r.Perm(len(b.Cols))[r.IntN(len(b.Cols)):] {
 				oneIn, v := []int{1, 2, 20, 1000}[r.IntN(4)], b.Cols[column]
 				picks := slices.DeleteFunc(slices.Clone(vec.AllRows(b.Len)), func(int32) bool { return r.IntN(oneIn) > 0 })
+				for range r.IntN(3) {
+					if packed, ok := reader.Packed(column); ok && packed.Text.At(b.Len-1) != want[b.Len-1][column].Str {
+						t.Fatalf("column %d is packed wrongly", column)
+					}
+				}
 				must(t, reader.Column(column, picks, v))
 				for i, pick := range picks {
 					got := v.Get(i)

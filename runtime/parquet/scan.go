@@ -124,7 +124,7 @@ func (r *reader) NextBatch() (int, error) {
 		end = min(end, r.ruledOut[0].from)
 	}
 	r.batch = span{from, from + max(0, min(end-from, vec.BatchSize))}
-	return int(r.batch.to - from), nil
+	return r.batch.len(), nil
 }
 
 func (r *reader) prune() (ruledOut []span) {
@@ -154,7 +154,8 @@ func (r *reader) prune() (ruledOut []span) {
 	return ruledOut
 }
 
-func (r *reader) Column(column int, rows []int32, out *vec.Vector) error {
+// column returns a column's reader, in the current row group.
+func (r *reader) column(column int) columnReader {
 	c := &r.columns[column]
 	if c.columnReader == nil {
 		c.columnReader = r.newColumn(column)
@@ -163,7 +164,11 @@ func (r *reader) Column(column int, rows []int32, out *vec.Vector) error {
 		c.group = r.group
 		c.start(r.group)
 	}
-	if err := c.read(r.batch.from, run{int(r.batch.to - r.batch.from), rows}, out); err != nil {
+	return c.columnReader
+}
+
+func (r *reader) Column(column int, rows []int32, out *vec.Vector) error {
+	if err := r.column(column).read(r.batch.from, run{r.batch.len(), rows}, out); err != nil {
 		return fmt.Errorf("column %s: %w", r.scanner.node(column).leaves[0].name, err)
 	}
 	return nil
@@ -181,4 +186,7 @@ func (r *reader) newColumn(column int) columnReader {
 	return nested
 }
 
-func (r *reader) Packed(int) (vec.Packed, bool) { return vec.Packed{}, false }
+func (r *reader) Packed(column int) (vec.Packed, bool) {
+	text, ok := r.column(column).join(r.batch.from, r.batch.len())
+	return vec.Packed{Text: text}, ok
+}

@@ -1,14 +1,14 @@
 package parquet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/sqlc-gen/sqlc-gen/runtime/files"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
@@ -76,8 +76,12 @@ func parseElement(list *[]format.SchemaElement, parent *element) (*element, erro
 		}
 		e.children = append(e.children, child)
 	}
-	if e.children == nil && (parent == nil || !e.Type.Valid) {
-		return nil, damaged("%s in its schema has neither a type nor members", strconv.Quote(e.Name))
+	switch _, exists := plainTypes[e.Type.V]; {
+	case e.children != nil:
+	case parent == nil || !e.Type.Valid:
+		return nil, fmt.Errorf("%q has no members, which is not supported in Parquet", e.Name)
+	case !exists:
+		return nil, damaged("%q has an unknown physical type", e.Name)
 	}
 	return e, nil
 }
@@ -139,29 +143,16 @@ func (f *footer) valueNode(e *element, column string, at levels) *node {
 }
 
 func (f *footer) structNode(e *element, column string, at levels) *node {
-	n := &node{typ: vec.StructOf(), defined: at.definition}
-	first, suffixes := len(f.leaves), map[string]int{}
-	for _, child := range e.children {
-		name := distinctName(child.Name, suffixes)
-		owner := column
-		if owner == "" {
-			owner = vec.QuoteName(name)
-		}
-		member := f.fieldNode(child, owner, at)
-		n.children = append(n.children, member)
-		n.typ.Fields = append(n.typ.Fields, vec.Field{Name: name, Type: member.typ})
+	members := make([]vec.Field, len(e.children))
+	for i, child := range e.children {
+		members[i].Name = child.Name
+	}
+	n, first := &node{typ: vec.StructOf(files.DistinctNames(members)...), defined: at.definition}, len(f.leaves)
+	for i, child := range e.children {
+		member := &n.typ.Fields[i]
+		n.children = append(n.children, f.fieldNode(child, cmp.Or(column, vec.QuoteName(member.Name)), at))
+		member.Type = n.children[i].typ
 	}
 	n.leaves = f.leaves[first:]
 	return n
-}
-
-// distinctName adds _1, _2 and so on to a name that is taken in any letter case.
-func distinctName(name string, suffixes map[string]int) string {
-	key, distinct := strings.ToLower(name), name
-	for suffixes[strings.ToLower(distinct)] > 0 {
-		distinct = name + "_" + strconv.Itoa(suffixes[key])
-		suffixes[key]++
-	}
-	suffixes[strings.ToLower(distinct)] = 1
-	return distinct
 }

@@ -44,8 +44,8 @@ func unsnappyElement(dst, src []byte, d, s int) (int, int, bool) {
 	var word [4]byte
 	s += copy(word[:extra], src[s:])
 	number := int(binary.LittleEndian.Uint32(word[:]))
-	switch {
-	case kind == snappyLiteral:
+	switch kind {
+	case snappyLiteral:
 		if extra > 0 {
 			length = number + 1
 		}
@@ -54,7 +54,7 @@ func unsnappyElement(dst, src []byte, d, s int) (int, int, bool) {
 		}
 		copy(dst[d:], src[s:s+length])
 		return d + length, s + length, true
-	case kind == snappyCopy1:
+	case snappyCopy1:
 		length, number = tag>>2&7+4, tag>>5<<8|number
 	}
 	if number <= 0 || number > d || length > len(dst)-d {

@@ -90,6 +90,8 @@ func (f *footer) stats() *vec.Stats {
 // span is the rows of a row group from one up to another.
 type span struct{ from, to int64 }
 
+func (s span) len() int { return int(s.to - s.from) }
+
 // pagesRuledOut returns the rows of those pages whose bounds fail a test.
 // An index that makes no sense rules nothing out.
 func (f *footer) pagesRuledOut(file io.ReaderAt, group *rowGroup, l *leaf, mayMatch func(bounds) bool) []span {

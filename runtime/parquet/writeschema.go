@@ -6,6 +6,7 @@ import (
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/sqlc-gen/sqlc-gen/runtime/files"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
@@ -32,9 +33,8 @@ func appendElements(schema []format.SchemaElement, name string, t vec.Type, repe
 	case vec.Struct:
 		e.NumChildren = known(int32(len(t.Fields)))
 		schema = append(schema, e)
-		suffixes := map[string]int{}
-		for _, member := range t.Fields {
-			schema = appendElements(schema, distinctName(member.Name, suffixes), member.Type, format.Optional)
+		for _, member := range files.DistinctNames(t.Fields) {
+			schema = appendElements(schema, member.Name, member.Type, format.Optional)
 		}
 		return schema
 	}
