@@ -42,7 +42,7 @@ func writeFile(t *testing.T, dir, name, text string) string {
 	return filepath.ToSlash(path)
 }
 
-func TestRuntimeIsEmbeddedWithoutTests(t *testing.T) {
+func TestWholeRuntimeIsEmbedded(t *testing.T) {
 	must(t, fs.WalkDir(os.DirFS("."), "runtime", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
@@ -51,8 +51,8 @@ func TestRuntimeIsEmbeddedWithoutTests(t *testing.T) {
 			return fs.SkipDir
 		}
 		wanted := filepath.Ext(path) == ".s" || filepath.Ext(path) == ".go" && !strings.HasSuffix(path, "_test.go")
-		if _, err := runtimeTree.ReadFile(path); wanted != (err == nil) {
-			t.Errorf("%s: embedded is %v; fix the patterns in source.go", path, !wanted)
+		if _, err := runtimeTree.ReadFile(path); wanted && err != nil {
+			t.Errorf("%s is not embedded; add a pattern in source.go", path)
 		}
 		return nil
 	}))

@@ -30,11 +30,11 @@ type Source struct {
 	hash  string
 }
 
-// ReadSource reads go.mod, go.sum and the runtime folder from tree.
+// ReadSource reads go.mod, go.sum and the runtime folder from tree, but for tests.
 func ReadSource(tree fs.FS) (*Source, error) {
 	s, digest := &Source{files: Files{}}, sha256.New()
 	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
 			return err
 		}
 		text, err := fs.ReadFile(tree, name)

@@ -14,15 +14,15 @@ import (
 	"github.com/sqlc-gen/sqlc-gen/runtime/script"
 )
 
-// Table returns a table's definition, with all that was inferred from its files filled in.
-func (p *Planner) Table(number int) *script.Table {
+// Resolve returns the definition of a step that Declare has carried out, with all that was inferred from files filled in.
+func (p *Planner) Resolve(declare *script.Step) *script.Table {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	t := p.config.Runner.Table(number)
+	t := p.config.Runner.Table(declare.Table) // Declare never drops one
 	if t.Files == nil {
-		return t.Definition
+		return declare.Definition
 	}
-	resolved, table, in := t.Files.Definition(), *t.Definition, *t.Definition.Files
+	resolved, table, in := t.Files.Definition(), *declare.Definition, *declare.Definition.Files
 	table.Files, table.Columns, in.Format, in.Partitions = &in, resolved.Columns, resolved.Format, resolved.Partitions
 	return &table
 }
@@ -47,7 +47,7 @@ func (p *Planner) Script(ctx context.Context, source string, statements []ast.St
 	built := generated.Script{Script: &script.Script{Source: filepath.Base(source), Steps: slices.Concat(p.implied, steps)}}
 	for _, step := range built.Steps {
 		if step.Action == script.Declare {
-			step.Definition = p.Table(step.Table) // Declare never drops one
+			step.Definition = p.Resolve(step)
 		}
 		for _, q := range step.Queries() {
 			q.Plan, built.Plans = nil, append(built.Plans, queries[q].Plan.Physical)

@@ -1,7 +1,9 @@
 package program
 
 import (
+	"bufio"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"slices"
@@ -48,7 +50,7 @@ func (f *Flags) Call(stdout io.Writer, formats files.Formats) (Call, error) {
 	case terminal:
 		return call, Usagef("%s is not for a terminal; give -o or redirect the output", name)
 	default:
-		call.Results = toWriter(stdout, format)
+		call.Results = toBuffer(stdout, format)
 	}
 	return call, nil
 }
@@ -98,6 +100,15 @@ func toWriter(w io.Writer, format files.Format) Results {
 			return nil, err
 		}
 		return Output(writer, writer.Close), nil
+	}
+}
+
+// toBuffer is toWriter for a format that may write its start at once, which a query that starts again must not repeat.
+func toBuffer(w io.Writer, format files.Format) Results {
+	return func(ctx context.Context, fields []vec.Field) (files.Output, error) {
+		buffer := bufio.NewWriter(w)
+		out, err := toWriter(buffer, format)(ctx, fields)
+		return Output(out, func() error { return errors.Join(out.Commit(), buffer.Flush()) }), err
 	}
 }
 
