@@ -16,7 +16,7 @@ const (
 	maxBuildBytes  = 512 << 20
 	maxSourceBytes = 32 << 20
 	// inUse is how long an entry is spared after its last use, since another process may be working with it.
-	inUse = 5 * time.Minute
+	inUse = 15 * time.Minute
 )
 
 // cache is a folder of finished builds, each named by a hash of all that went into it.

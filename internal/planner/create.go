@@ -167,6 +167,7 @@ func (c *compilation) defineFiles(s *ast.CreateTable, declare *script.Step) (err
 	}
 	if s.As != nil {
 		err = c.fillFiles(s, t)
+		c.editSteps(func(write *script.Step) { write.Table = declare.Table }) // it is part of the table's set-up
 	}
 	if err == nil {
 		in.Partitions, err = readPartitions(s.PartitionedBy, t.Columns)

@@ -132,8 +132,8 @@ func (p *Planner) newNumber() int {
 }
 
 func (p *Planner) reportLimit() {
-	if r := p.config.Runner; p.config.OnLimit != nil && r.MemoryLimit > 0 {
-		p.config.OnLimit(r.MemoryLimit + r.Held())
+	if p.config.OnLimit != nil {
+		p.config.OnLimit(p.config.Runner.Footprint())
 	}
 }
 

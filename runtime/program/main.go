@@ -75,7 +75,7 @@ func (p *Process) RunScript(ctx context.Context, s *script.Script, name string, 
 		return err
 	}
 	for _, step := range slices.DeleteFunc(slices.Clone(steps), declares) {
-		p.LimitHeap(r.MemoryLimit + r.Held())
+		p.LimitHeap(r.Footprint())
 		if err := r.Do(ctx, step, call); err != nil {
 			return at(step, err)
 		}

@@ -38,15 +38,14 @@ type Placed interface {
 	Placed() bool
 }
 
-// ballastBytes is counted by the garbage collector but never touched, so it takes no
-// memory. It spares a small heap the collections that would otherwise come every few megabytes.
-const ballastBytes = 16 << 20
-
-var ballast []byte
+// gcPercent trades some memory, which LimitHeap bounds, for fewer collections. A small query needs none.
+const gcPercent = 200
 
 // Run calls main with a context that Ctrl-C cancels, and returns the exit status.
 func (p *Process) Run(main func(ctx context.Context) error) int {
-	ballast = make([]byte, ballastBytes)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)                            // a second signal kills
@@ -123,7 +122,7 @@ func (p *Process) print(prefix, message string) {
 func (p *Process) LimitHeap(bytes int64) {
 	const overhead = 40 << 20 // the compiler, file buffers and stacks, which no budget counts
 	if bytes > 0 && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(bytes + overhead + int64(len(ballast)))
+		debug.SetMemoryLimit(bytes + overhead)
 	}
 }
 

@@ -77,8 +77,13 @@ func (r *Runner) put(number int, t *Table) {
 	r.tables = tables
 }
 
-// Held returns the bytes that tables take in memory.
-func (r *Runner) Held() (bytes int64) {
+// Footprint returns the bytes that the tables and one query may take together, or 0 if there is no limit.
+func (r *Runner) Footprint() int64 {
+	return max(r.MemoryLimit, min(r.MemoryLimit+r.held(), defaultMemoryLimit()))
+}
+
+// held returns the bytes that tables take in memory.
+func (r *Runner) held() (bytes int64) {
 	for _, t := range r.tables {
 		if t.Rows != nil {
 			bytes += t.Rows.Bytes()
@@ -138,7 +143,7 @@ func (r *Runner) load(ctx context.Context, step *script.Step, args Args) error {
 	}
 	// All tables together must fit in the limit, and the query has its own besides.
 	budget := r.budget()
-	(&mem.Account{Budget: budget}).Charge(r.Held())
+	(&mem.Account{Budget: budget}).Charge(r.held())
 	builder := store.NewBuilder(t.Fields(), budget)
 	if err := step.Query.Plan.Run(ctx, env, builder); err != nil {
 		return err
