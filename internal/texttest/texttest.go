@@ -99,11 +99,7 @@ func (f File) scan(t testing.TB, table *files.Table) ([][]vec.Value, error) {
 		}
 		table = table.Only(splits...)
 	}
-	request := &vec.ScanRequest{Threads: threads}
-	for column := range table.Fields() {
-		request.Columns = append(request.Columns, column)
-	}
-	scanner, err := table.Scan(t.Context(), request)
+	scanner, err := table.Scan(t.Context(), everyColumn(table, threads))
 	if err != nil {
 		return nil, err
 	}
@@ -113,9 +109,11 @@ func (f File) scan(t testing.TB, table *files.Table) ([][]vec.Value, error) {
 	for range threads {
 		readers.Go(func() {
 			for reader, more := scanner.NewReader(), true; more; {
-				number, m := readMorsel(reader, vec.Kinds(table.Fields()))
+				var rows [][]vec.Value
+				b := vec.NewBatch(vec.Kinds(table.Fields()))
+				number, err := readMorsel(reader, b, func() { rows = appendRows(rows, b) })
 				mutex.Lock()
-				morsels[number], more = m, number >= 0 && m.err == nil
+				morsels[number], more = morsel{rows, err}, number >= 0 && err == nil
 				mutex.Unlock()
 			}
 		})
@@ -135,25 +133,39 @@ type morsel struct {
 	err  error
 }
 
-func readMorsel(reader vec.Reader, kinds []vec.Kind) (number int, m morsel) {
-	b := vec.NewBatch(kinds)
-	for number, m.err = reader.NextMorsel(); number >= 0 && m.err == nil; {
-		if b.Len, m.err = reader.NextBatch(); b.Len == 0 {
+func everyColumn(table *files.Table, threads int) *vec.ScanRequest {
+	request := &vec.ScanRequest{Threads: threads}
+	for column := range table.Fields() {
+		request.Columns = append(request.Columns, column)
+	}
+	return request
+}
+
+// readMorsel calls visit each time that it has filled b.
+func readMorsel(reader vec.Reader, b *vec.Batch, visit func()) (number int, err error) {
+	for number, err = reader.NextMorsel(); number >= 0 && err == nil; visit() {
+		if b.Len, err = reader.NextBatch(); b.Len == 0 {
 			break
 		}
-		for column := 0; column < len(kinds) && m.err == nil; column++ {
-			m.err = reader.Column(column, nil, b.Cols[column])
-		}
-		for i := 0; i < b.Len && m.err == nil; i++ {
-			row := make([]vec.Value, len(kinds))
-			for column, v := range b.Cols {
-				row[column] = v.Get(i)
-				row[column].Str = strings.Clone(row[column].Str)
+		for column, v := range b.Cols {
+			if err := reader.Column(column, nil, v); err != nil {
+				return number, err
 			}
-			m.rows = append(m.rows, row)
 		}
 	}
-	return number, m
+	return number, err
+}
+
+func appendRows(rows [][]vec.Value, b *vec.Batch) [][]vec.Value {
+	for i := range b.Len {
+		row := make([]vec.Value, len(b.Cols))
+		for column, v := range b.Cols {
+			row[column] = v.Get(i)
+			row[column].Str = strings.Clone(row[column].Str)
+		}
+		rows = append(rows, row)
+	}
+	return rows
 }
 
 // Check compares what a file gives with want, as a file and as a pipe, and in blocks of many sizes.

@@ -135,7 +135,7 @@ func peek(r io.Reader) (io.Reader, []byte, error) {
 	return io.MultiReader(bytes.NewReader(head), r), head, err
 }
 
-func (t *text) Close() (err error) {
+func (t *text) Close() error {
 	for _, c := range t.closers[1:] {
 		_ = c.Close() // a decompressor only repeats what Read has reported
 	}

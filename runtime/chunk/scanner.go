@@ -181,7 +181,7 @@ func (b *block) fill() {
 	filled := headroom
 	for filled < len(b.buffer) && !b.last {
 		n, err := b.Read(b.buffer[filled:])
-		if filled += n; err != io.EOF {
+		if filled += n; !errors.Is(err, io.EOF) {
 			b.err = cutOff(err)
 		}
 		b.last = err != nil

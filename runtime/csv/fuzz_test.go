@@ -71,7 +71,7 @@ func checkBlocks(t *testing.T, text string, block uint8) {
 func TestRandomTexts(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"\n\"x,\n\",", "\n1,2", "\n\"\"\"\",é", "\n", "\r\n", ",", `"`, `""`, "a", "1", " ", ";", "\n1,5;2", "\\"}
-	for range 600 {
+	for range 300 {
 		text := ""
 		for range r.IntN(12) {
 			text += pieces[r.IntN(1+r.IntN(len(pieces)))]

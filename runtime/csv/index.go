@@ -47,7 +47,7 @@ func (x *index) build(text string) error {
 	x.eachHidden(text, func(from, to int, err error) bool {
 		if x.plain = false; err != nil {
 			at := from
-			if err == errAfterQuote {
+			if errors.Is(err, errAfterQuote) {
 				at = to
 			}
 			fault, to = &chunk.Fault{At: at, Err: err}, len(text)
@@ -80,7 +80,8 @@ func (x *index) eachHidden(text string, visit func(from, to int, err error) bool
 	specials := simd.BytesOf(x.specials())
 	x.specialMarks = specials.Mark(x.specialMarks, text)
 	for at := x.specialMarks.Next(0); at < len(text); at = x.specialMarks.Next(at) {
-		end, err := at+1, error(nil)
+		var end int
+		var err error
 		switch c := text[at]; {
 		case c == x.comment && (at == 0 || text[at-1] == x.newline):
 			end = at + len(firstLine(text[at:], x.newline))

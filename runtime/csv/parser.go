@@ -106,7 +106,7 @@ func (p *parser) Column(column int, rows []int32, out *vec.Vector) error {
 func (p *parser) texts(position int, rows []int32, out *vec.Vector, flagNulls bool) []string {
 	texts := out.MakeTexts(len(rows))
 	empty := p.rawTexts(position, rows, texts)
-	if p.plain && !p.trim && !p.short && p.null == "" && !(empty && flagNulls) {
+	if p.plain && !p.trim && !p.short && p.null == "" && (!empty || !flagNulls) {
 		return texts
 	}
 	nulls, anyNull := out.MakeNulls(len(rows)), false

@@ -44,7 +44,7 @@ func (r sketchRow) count(look cell.Look) (n int) {
 func newSketch(d dialect, head string, guessTitle bool) *sketch {
 	s, x := &sketch{dialect: &d}, &index{dialect: &d}
 	fault, _ := errors.AsType[*chunk.Fault](x.build(head[d.skip:]))
-	s.misquoted = fault != nil && fault.Err == errAfterQuote
+	s.misquoted = fault != nil && errors.Is(fault.Err, errAfterQuote)
 	for line, first := 1, 0; line < len(x.lineEnds) && len(s.rows) < sketchRows; line++ {
 		fields := x.fieldsUpTo(first, x.lineEnds[line])
 		if fields > chunk.MaxColumns {

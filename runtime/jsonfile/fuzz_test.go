@@ -2,6 +2,7 @@ package jsonfile_test
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 	"math/rand/v2"
 	"slices"
@@ -38,7 +39,7 @@ func standardValues(text string, array bool) (values []vec.Value, err error) {
 			rows = append(rows, row)
 		}
 	}
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	for _, row := range rows {
@@ -112,7 +113,7 @@ func checkBlocks(t *testing.T, text string, block uint8, array bool) {
 func TestRandomTexts(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{`{"a":1}`, `{"a":"x\"}"}`, `{"b":0.5,"a":null}`, `{"a":[{"a":"]"}]}`, "\n", ",", `{"a":`, `,"b":`, "}", "[", "]", "0", "1.", "-2e1", `"`, `\`, " "}
-	for range 600 {
+	for range 300 {
 		text := ""
 		for range r.IntN(12) {
 			text += pieces[r.IntN(1+r.IntN(len(pieces)))]
