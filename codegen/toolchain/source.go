@@ -150,7 +150,7 @@ func (f Files) mirror(dir, owned string) error {
 func WriteFile(name string, data []byte, mode fs.FileMode) error {
 	temp, err := os.CreateTemp(filepath.Dir(name), ".sqlc-gen-*")
 	if err != nil {
-		return err
+		return &fs.PathError{Op: "create", Path: name, Err: errors.Unwrap(err)}
 	}
 	_, err = temp.Write(data)
 	if err = errors.Join(err, temp.Close(), os.Chmod(temp.Name(), mode)); err == nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"strings"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/exec"
@@ -119,7 +120,7 @@ func (r *Runner) open(ctx context.Context, table *script.Table, args Args) (_ *f
 	if len(d.Paths) > 0 {
 		if named := r.Files.Formats.Of(d.Paths[0]); named != nil && table.Files.Inferred {
 			d.Format = named.Name()
-		} else if d.Format == "" && d.Paths[0] == files.Stdin {
+		} else if d.Format == "" && isStream(d.Paths[0]) {
 			d.Format = "csv"
 		}
 	}
@@ -132,6 +133,12 @@ func (r *Runner) open(ctx context.Context, table *script.Table, args Args) (_ *f
 		r.opened[key] = t
 	}
 	return t, err
+}
+
+// isStream reports whether path is standard input or a pipe, whose name seldom tells a format.
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return path == files.Stdin || path == "/dev/stdin" || err == nil && info.Mode()&os.ModeNamedPipe != 0
 }
 
 // load runs an Insert or a Cache step.
