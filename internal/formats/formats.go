@@ -2,12 +2,15 @@
 package formats
 
 import (
+	"github.com/sqlc-gen/sqlc-gen/runtime/avro"
 	"github.com/sqlc-gen/sqlc-gen/runtime/csv"
 	"github.com/sqlc-gen/sqlc-gen/runtime/files"
 	"github.com/sqlc-gen/sqlc-gen/runtime/jsonfile"
 	"github.com/sqlc-gen/sqlc-gen/runtime/lines"
+	"github.com/sqlc-gen/sqlc-gen/runtime/orc"
 	"github.com/sqlc-gen/sqlc-gen/runtime/output"
 	"github.com/sqlc-gen/sqlc-gen/runtime/parquet"
+	"github.com/sqlc-gen/sqlc-gen/runtime/seqfile"
 )
 
 // Entry is a format, and the variable of the runtime by which generated code reaches it.
@@ -28,6 +31,9 @@ var Table = []Entry{
 	{output.Markdown, "output", "Markdown", true},
 	{lines.Format, "lines", "Format", false},
 	{csv.Hive, "csv", "Hive", false},
+	{avro.Format, "avro", "Format", false},
+	{orc.Format, "orc", "Format", false},
+	{seqfile.Format, "seqfile", "Format", false},
 }
 
 // All returns every format.

@@ -178,23 +178,10 @@ func (s *storage) asDecimal(precision, scale int) {
 	default:
 		t, limit := vec.DecimalOf(precision, scale), wide.Pow10(precision)
 		s.typ, s.parse = t, func(b []byte) (vec.Value, bool) {
-			x, ok := bigEndian(b)
+			x, ok := wide.FromBigEndian(b)
 			return wide.Value(x, t), ok && wide.Below(x, limit)
 		}
 	}
-}
-
-// bigEndian reads a two's complement number of any length, and reports whether it fits.
-func bigEndian(b []byte) (x vec.Int128, fits bool) {
-	if len(b) == 0 {
-		return x, true
-	}
-	x, fits = vec.Widen(int64(int8(b[0]))), true
-	for _, c := range b[1:] {
-		fits = fits && x.Hi<<8>>8 == x.Hi
-		x = vec.Int128{Hi: x.Hi<<8 | int64(x.Lo>>56), Lo: x.Lo<<8 | uint64(c)}
-	}
-	return x, fits
 }
 
 func approximate(b []byte) (x float64) {
@@ -221,7 +208,7 @@ func parseInterval(b []byte) (vec.Value, bool) {
 }
 
 func parseUUID(b []byte) (vec.Value, bool) {
-	x, _ := bigEndian(b)
+	x, _ := wide.FromBigEndian(b)
 	x.Hi ^= math.MinInt64
 	return vec.WideValue(x), true
 }

@@ -17,7 +17,8 @@ import (
 
 var loaded sync.Map // *time.Location by name
 
-func find(name string) (*time.Location, error) {
+// Find returns the zone of a name.
+func Find(name string) (*time.Location, error) {
 	if location, ok := loaded.Load(name); ok {
 		return location.(*time.Location), nil
 	}
@@ -76,7 +77,7 @@ func shifted(micros, by int64) (int64, error) {
 
 // Local returns what clocks in a zone show at an instant.
 func Local(name string, instant int64) (int64, error) {
-	location, err := find(name)
+	location, err := Find(name)
 	if err != nil {
 		return 0, err
 	}
@@ -86,7 +87,7 @@ func Local(name string, instant int64) (int64, error) {
 // Instant returns when clocks in a zone show a time. Of a time shown twice it gives
 // the later, and it reads one that the clocks skip by the offset before the change.
 func Instant(name string, local int64) (int64, error) {
-	location, err := find(name)
+	location, err := Find(name)
 	if err != nil {
 		return 0, err
 	}
