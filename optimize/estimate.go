@@ -7,6 +7,7 @@ import (
 
 	"github.com/sqlc-gen/sqlc-gen/logical"
 	"github.com/sqlc-gen/sqlc-gen/optimize/joinorder"
+	"github.com/sqlc-gen/sqlc-gen/runtime/exec"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
@@ -100,6 +101,8 @@ func (in *estimate) thin(share float64) {
 	in.rows *= share
 }
 
+func (in *estimate) sort() { in.cost.Flow += in.rows * compareInSort * math.Log2(1+in.rows) }
+
 // The times for one row.
 const (
 	readColumn    = 1
@@ -140,8 +143,16 @@ func (e *Estimator) derive(n logical.Node) *estimate {
 	}
 	out := e.of(n.Inputs()[0]).passedOn(0)
 	switch n := n.(type) {
-	case *logical.Sort, *logical.Window:
-		out.cost.Flow += out.rows * compareInSort * math.Log2(1+out.rows)
+	case *logical.Sort:
+		out.sort()
+	case *logical.Window:
+		out.sort()
+		for _, c := range n.Calls {
+			if c.Kind <= exec.DenseRank {
+				ranks := max(1, out.rows/out.combinations(n.Partition))
+				out.columns[c.Column] = spread{distinct: ranks, ranged: true, lo: 1, hi: ranks, sourceRows: out.rows, tableRows: out.rows}
+			}
+		}
 	case *logical.Unnest:
 		out.rows *= unknownLength
 	case *logical.Limit:

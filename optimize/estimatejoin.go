@@ -83,13 +83,19 @@ func (e *Estimator) join(j *logical.Join) *estimate {
 	}
 
 	probe, build := e.input(j.Left, logical.Uses(m.leftKeys...)), e.input(j.Right, logical.Uses(m.rightKeys...))
+	probeKeys, buildKeys := m.leftKeys, m.rightKeys
 	if j.BuildLeft {
-		probe, build = build, probe
+		probe, build, probeKeys, buildKeys = build, probe, buildKeys, probeKeys
 	}
-	out.cost = joinorder.Step{
-		Pairs: left.rows * m.pairs, Rows: out.rows, Keyed: len(m.leftKeys) > 0,
-		Filters: j.Kind == logical.InnerJoin || j.Kind == logical.SemiJoin || j.BuildLeft && j.Kind != logical.FullJoin,
-	}.Join(probe, build)
+	step := joinorder.Step{Pairs: left.rows * m.pairs, Rows: out.rows, Keyed: len(probeKeys) > 0, Passing: 1}
+	if j.Kind == logical.InnerJoin || j.Kind == logical.SemiJoin || j.BuildLeft && j.Kind != logical.FullJoin {
+		for i, key := range probeKeys {
+			if tested := m.both.spreadOf(key); tested.scanned {
+				step.Passing *= passingShare(tested, m.both.spreadOf(buildKeys[i]), build.Rows)
+			}
+		}
+	}
+	out.cost = step.Join(probe, build)
 	return out
 }
 

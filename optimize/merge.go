@@ -38,6 +38,7 @@ func mergeAggregates(o *optimizer, root logical.Node) logical.Node {
 // nextMergeable returns an aggregation that does the work of several that were not
 // yet tried, and for each of those, the renaming of its columns to the merged one's.
 func nextMergeable(root logical.Node, tried map[logical.Node]bool) (*logical.Aggregate, map[logical.Node]renaming) {
+	const maxCompared = 100 // with each, so that the time stays linear
 	var candidates []*logical.Aggregate
 	logical.Walk(root, func(n logical.Node) {
 		if a, ok := n.(*logical.Aggregate); ok && !tried[a] {
@@ -47,7 +48,7 @@ func nextMergeable(root logical.Node, tried map[logical.Node]bool) (*logical.Agg
 	for i, merged := range candidates {
 		tried[merged] = true
 		members := map[logical.Node]renaming{merged: nil}
-		for _, other := range candidates[i+1:] {
+		for _, other := range candidates[i+1 : min(len(candidates), i+maxCompared)] {
 			to := renaming{}
 			if both, ok := to.merge(merged, other).(*logical.Aggregate); ok {
 				merged, members[other], tried[other] = both, to, true

@@ -27,13 +27,13 @@ var batches = []batch{
 	),
 	toFixedPoint(normalize),
 	once(
-		&rule{"InlineCTEByCost", costBased, atRoot, inlineCTEsByCost},
-		&rule{"MergeAggregates", costBased, atRoot, mergeAggregates},
+		&rule{"SummarizeExists", costBased, bottomUp, on(summarizeExists)},
+		&rule{"PushAggregateThroughJoin", costBased, bottomUp, on(pushAggregateThroughJoin)},
 	),
 	toFixedPoint(normalize),
 	once(
-		&rule{"SummarizeExists", costBased, bottomUp, on(summarizeExists)},
-		&rule{"PushAggregateThroughJoin", costBased, bottomUp, on(pushAggregateThroughJoin)},
+		&rule{"InlineCTEByCost", costBased, atRoot, inlineCTEsByCost},
+		&rule{"MergeAggregates", costBased, atRoot, mergeAggregates},
 	),
 	toFixedPoint(normalize),
 	once(

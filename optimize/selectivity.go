@@ -143,19 +143,25 @@ func (s spread) meeting(t spread) (values, rows float64) {
 	return values, share * (1 - s.nulls)
 }
 
-// keysMatchChance is matchChance for keys of several columns. Those are seldom
-// independent: mostly one side's are a key, of which the other side holds copies.
+// keysMatchChance is matchChance for keys of several columns. Those of one pair of tables
+// are seldom independent: mostly one side's are a key, of which the other holds copies.
 func keysMatchChance(a, b []spread) float64 {
-	independent, least := 1.0, 1.0
-	sameTables := true
-	for i := range a {
-		chance := matchChance(a[i], b[i])
-		independent, least = independent*chance, min(least, chance)
-		sameTables = sameTables && a[i].source == a[0].source && b[i].source == b[0].source
+	total, done := 1.0, make([]bool, len(a))
+	for first := range a {
+		independent, least := 1.0, 1.0
+		for i := first; i < len(a); i++ {
+			if !done[i] && a[i].source == a[first].source && b[i].source == b[first].source {
+				chance := matchChance(a[i], b[i])
+				independent, least, done[i] = independent*chance, min(least, chance), true
+			}
+		}
+		// The key may be that of either table, so take the middle.
+		total *= max(independent, min(least, 1/math.Sqrt(max(1, a[first].tableRows*b[first].tableRows))))
 	}
-	if len(a) < 2 || !sameTables {
-		return independent
-	}
-	// The key may be that of either table, so take the middle.
-	return max(independent, min(least, 1/math.Sqrt(max(1, a[0].tableRows*b[0].tableRows))))
+	return total
+}
+
+// passingShare returns the share of a column's rows whose value is among those of a build side.
+func passingShare(tested, built spread, buildRows float64) float64 {
+	return min(1, min(built.distinct, buildRows)*matchChance(tested, built))
 }

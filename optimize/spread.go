@@ -88,6 +88,8 @@ func (in *estimate) spreadOf(e *logical.Expr) spread {
 		s.distinct = min(s.distinct, 2)
 	case e.Op == logical.OpCase && isConst(e.Args[1]):
 		s.distinct = min(s.distinct, float64(len(e.Args)/2+1))
+	case e.Op == logical.OpCall && e.Func.Name == "%" && e.Type.IsInteger() && isConst(e.Args[1]):
+		s.distinct = min(s.distinct, max(1, math.Abs(float64(e.Args[1].Value.Int))))
 	case len(cols) == 1:
 		s.distinct = min(s.distinct, resultsOver(e, cols[0], in.columns[cols[0]]))
 	}

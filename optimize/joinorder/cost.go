@@ -31,8 +31,9 @@ type Step struct {
 	Pairs, Rows float64
 	// Keyed is false for a nested loop.
 	Keyed bool
-	// Filters says that probe rows without a match are dropped, so that scans may skip them.
-	Filters bool
+	// Passing is the share of the probe rows that pass the filters on the build side's keys. Each
+	// tests one column, so more may pass than match. It is 1 where rows without a match are kept.
+	Passing float64
 }
 
 // The times for one row.
@@ -55,10 +56,9 @@ func MissPenalty(rows float64) float64 {
 func (s Step) Join(probe, build Input) Cost {
 	penalty := MissPenalty(build.Rows)
 	cost := Cost{Fixed: probe.Fixed + build.Total() + build.Rows*(buildRow+penalty+buildColumn*build.Width)}
-	if !s.Keyed {
-		cost.Flow = probe.Flow + probe.Rows*build.Rows*testPair
-	} else if cost.Flow = probe.Flow + probe.Rows*(probeRow+penalty); s.Filters && s.Pairs < probe.Rows {
-		cost.Flow = min(cost.Flow, cost.Flow*s.Pairs/probe.Rows+probe.Rows*testKey)
+	if cost.Flow = probe.Flow + probe.Rows*build.Rows*testPair; s.Keyed {
+		unfiltered := probe.Flow + probe.Rows*(probeRow+penalty)
+		cost.Flow = min(unfiltered, unfiltered*max(s.Passing, s.Pairs/probe.Rows)+probe.Rows*testKey)
 	}
 	cost.Flow += s.Pairs*testPair + s.Rows*giveColumn*(probe.Width+build.Width)
 	return cost

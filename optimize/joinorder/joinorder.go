@@ -79,6 +79,8 @@ type Graph struct {
 	Links     []Link
 	// Rows estimates the result of joining a set.
 	Rows func(Set) float64
+	// Passing estimates Step.Passing for an inner join.
+	Passing func(probe, build Set, buildRows float64) float64
 }
 
 // Plan is one relation, or the join of two plans. An attached relation is on the right.

@@ -9,7 +9,7 @@ import (
 
 // randomGraph returns a connected graph in which each link keeps a share of the rows.
 func randomGraph(r *rand.Rand, n int) *Graph {
-	g := new(Graph)
+	g := &Graph{Passing: func(_, _ Set, _ float64) float64 { return 0 }}
 	var shares []float64
 	for i := range n {
 		rows := math.Pow(10, 1+4*r.Float64())

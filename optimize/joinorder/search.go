@@ -164,7 +164,17 @@ func (s *search) join(left, right *Plan) (_ Plan, ok bool) {
 		rows = s.Rows(set)
 		s.rows[set] = rows
 	}
-	build := func(step Step, probe, build *Plan) Plan {
+	step := Step{Pairs: rows, Rows: rows, Keyed: s.isLinked(s.keyed, left.Set, right.Set, true)}
+	if attachment != nil {
+		step.Pairs, step.Keyed = left.Rows*attachment.Matches, attachment.Keyed
+	}
+	building := func(build, probe *Plan) Plan {
+		switch step.Passing = 0; {
+		case attachment == nil && rows < probe.Rows:
+			step.Passing = s.Passing(probe.Set, build.Set, build.Rows)
+		case attachment != nil && attachment.KeepsUnmatched && probe == left:
+			step.Passing = 1
+		}
 		plan := Plan{Set: set, Left: left, Right: right, BuildLeft: build == left, ignoredHints: left.ignoredHints + right.ignoredHints}
 		plan.Input = Input{Cost: step.Join(probe.Input, build.Input), Rows: rows, Width: left.Width + right.Width}
 		if s.single(probe).Broadcast {
@@ -172,14 +182,9 @@ func (s *search) join(left, right *Plan) (_ Plan, ok bool) {
 		}
 		return plan
 	}
-	step := Step{Pairs: rows, Rows: rows, Keyed: s.isLinked(s.keyed, left.Set, right.Set, true), Filters: true}
-	if attachment != nil {
-		step.Pairs, step.Keyed, step.Filters = left.Rows*attachment.Matches, attachment.Keyed, !attachment.KeepsUnmatched
-	}
-	plan := build(step, left, right)
+	plan := building(right, left)
 	if attachment == nil || attachment.CanBuildLeft {
-		step.Filters = true
-		if swapped := build(step, right, left); swapped.beats(&plan) {
+		if swapped := building(left, right); swapped.beats(&plan) {
 			return swapped, true
 		}
 	}
