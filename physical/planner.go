@@ -10,8 +10,9 @@ import (
 )
 
 // New plans an optimized query.
-func New(q *logical.Query) *Plan {
-	p := &planner{Plan: &Plan{Query: q}, ids: *q.IDs}
+// Its Tables start with the given ones, so that several plans can share them.
+func New(q *logical.Query, tables ...*logical.Table) *Plan {
+	p := &planner{Plan: &Plan{Query: q, Tables: tables[:len(tables):len(tables)]}, ids: *q.IDs}
 	root := p.lower(q.Root, logical.SetOf(q.Output...), nil).only(q.Output)
 	p.end(root.stage, "output")
 	p.Root, p.Tree = root.op, root.node

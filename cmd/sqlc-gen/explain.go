@@ -24,6 +24,7 @@ func explainCommand(process *program.Process) *cobra.Command {
 	o := newOptions(process, command)
 	o.AddLimits(command.Flags())
 	mode := command.Flags().String("mode", "simple", "show `MODE`: "+strings.Join(explainModes, ", "))
+	folder := command.Flags().String("package", "", "know the tables and functions of the Go package in `DIR`")
 
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if !slices.Contains(explainModes, *mode) {
@@ -37,6 +38,9 @@ func explainCommand(process *program.Process) *cobra.Command {
 			return program.Usagef("%s has no query to explain", script.Name)
 		}
 		return o.inSession(func(session *sqlcgen.Session, call sqlcgen.Call) error {
+			if err := declarePackage(command.Context(), session, *folder); err != nil {
+				return err
+			}
 			call.Plans = &separated{Writer: o.Stdout}
 			return session.Run(command.Context(), script, call)
 		})

@@ -17,6 +17,7 @@ func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 var commands = []func(*program.Process) *cobra.Command{
 	runCommand,
 	buildCommand,
+	generateCommand,
 	explainCommand,
 	benchCommand,
 }
