@@ -91,6 +91,10 @@ type way struct {
 	mode    engine.Mode
 }
 
+func (w way) answer(ctx context.Context, query string) (rig.Answer, error) {
+	return w.product.Answer(ctx, w.mode, query)
+}
+
 type tester struct {
 	duck rig.Duck
 	ways []way

@@ -46,7 +46,7 @@ func (v Verdict) IsFault() bool { return strings.ToUpper(string(v)) == string(v)
 
 const (
 	duckPatience   = 5 * time.Second
-	ourPatience    = 2 * time.Minute
+	ourPatience    = time.Minute
 	shrinkPatience = 20 * time.Second
 )
 
@@ -101,8 +101,7 @@ func (t *tester) judge(ctx context.Context, q *trial, ways []way) (finding Findi
 	}
 	var first *rig.Answer
 	for _, w := range ways {
-		w.product.SetMode(w.mode)
-		got := within(ctx, ourPatience, w.product.Answer, query)
+		got := within(ctx, ourPatience, w.answer, query)
 		verdict, detail := compare(q, got, want)
 		if verdict.IsFault() || verdict == OneFailed {
 			if second, _ := compare(q, got, retried()); second == Agreed || second == BothFailed {

@@ -111,10 +111,10 @@ func (g *Generator) joinCondition(left, right relation, r request) (on *node, di
 	both := scope{columns: slices.Concat(left.columns, right.columns)}
 	var first *node
 	switch n := g.rand.IntN(100); {
-	case n < 75:
-		first, distinct = g.link(left.columns, right.columns, pick(g, "=", "=", "=", "=", "=", "IS NOT DISTINCT FROM"))
+	case n < 65:
+		first, distinct = g.link(left.columns, right.columns, "=")
 	case n < 85:
-		first, _ = g.link(left.columns, right.columns, pick(g, "<", "<=", ">", "<>"))
+		first, _ = g.link(left.columns, right.columns, pick(g, "<", "<=", ">", "<>", "IS NOT DISTINCT FROM", "IS NOT DISTINCT FROM"))
 	case n < 93:
 		c := g.class(both)
 		first = sql("(%s = %s)", g.expr(c, scope{columns: left.columns}, 1), g.expr(c, scope{columns: right.columns}, 1))

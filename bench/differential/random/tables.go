@@ -49,7 +49,10 @@ func (g *Generator) table(name string, rows int) *Table {
 		number, distinct := g.numbers(rows)
 		value := fmt.Sprintf("CAST(%s AS %s)", strings.ReplaceAll(kind.formula, "#", number), kind.name)
 		if isWild && g.chance(60) || kind.class == "text" && g.chance(50) {
-			value = g.sometimes(g.oneOf(kind), value)
+			value, distinct = g.sometimes(g.oneOf(kind), value), 1
+		}
+		if kind.repeats() {
+			distinct = min(distinct, 2)
 		}
 		c, constraint := column{sql: word("%s%d", kind.class, i), class: kind.class, distinct: distinct}, ""
 		if g.chance(55) {

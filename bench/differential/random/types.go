@@ -1,5 +1,7 @@
 package random
 
+import "strings"
+
 // class is a family of types that can stand for one another, or another symbol of forms.txt.
 type class string
 
@@ -13,11 +15,14 @@ var classes = []class{
 type columnType struct {
 	name  string
 	class class
-	// formula makes a value of the integer #, and different values of different ones as far as the type has room.
+	// formula makes a value of the integer #.
 	formula string
 	// extremes are spelled as text.
 	extremes []string
 }
+
+// repeats reports whether the formula makes only a few values.
+func (t columnType) repeats() bool { return strings.Contains(t.formula, "%") && t.class != "text" }
 
 // commonTypes are in most tables, and rareTypes in some.
 var commonTypes = []columnType{

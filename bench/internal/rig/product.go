@@ -46,11 +46,12 @@ func (p *Product) Run(ctx context.Context, statements string) error {
 	return nil
 }
 
-// Query is a planned query, which runs in whichever mode its Product is in at the time.
+// Query is a planned query.
 type Query struct {
-	*engine.Plan
+	// Plan is nil for a statement such as SHOW.
+	Plan     *engine.Plan
 	Prepared *planner.Prepared
-	planner  *planner.Planner
+	product  *Product
 }
 
 // Prepare plans one query.
@@ -64,25 +65,35 @@ func (p *Product) Prepare(ctx context.Context, query string) (*Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Query{compiled.Main.Plan, prepared, p.Planner}, nil
+	q := &Query{Prepared: prepared, product: p}
+	if compiled.Main != nil {
+		q.Plan = compiled.Main.Plan
+	}
+	return q, nil
 }
 
 // Answer plans and runs a query.
-func (p *Product) Answer(ctx context.Context, query string) (Answer, error) {
+func (p *Product) Answer(ctx context.Context, mode engine.Mode, query string) (Answer, error) {
 	q, err := p.Prepare(ctx, query)
 	if err != nil {
 		return Answer{}, err
 	}
-	return q.Answer(ctx)
+	return q.Answer(ctx, mode)
+}
+
+// Run runs the query. Results may be nil to discard them.
+func (q *Query) Run(ctx context.Context, mode engine.Mode, results program.Results) error {
+	q.product.SetMode(mode)
+	return q.product.Planner.Run(ctx, q.Prepared, program.Call{Results: results})
 }
 
 // Answer runs the query.
-func (q *Query) Answer(ctx context.Context) (answer Answer, err error) {
+func (q *Query) Answer(ctx context.Context, mode engine.Mode) (answer Answer, err error) {
 	open := func(_ context.Context, fields []vec.Field) (files.Output, error) {
 		answer.Fields = fields
 		return program.Output(exec.InOrder(answer.add), func() error { return nil }), nil
 	}
-	err = q.planner.Run(ctx, q.Prepared, program.Call{Results: open})
+	err = q.Run(ctx, mode, open)
 	return answer, err
 }
 

@@ -1,0 +1,59 @@
+// Command compare measures sqlc-gen on TPC-H or TPC-DS, and prints Markdown tables.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"runtime"
+)
+
+const usage = `usage: compare [flags] tpch|tpcds
+
+Modes:
+  duckdb      time each query compiled, interpreted and on DuckDB, and check the answers
+  interfaces  time each query in an executable, in a plugin, and under run with codegen on, auto and off
+  estimates   compare the optimizer's estimate for each join with its true size
+
+Flags:
+`
+
+var (
+	mode      = flag.String("mode", "duckdb", "what to compare")
+	scale     = flag.Float64("sf", 1, "scale `factor`")
+	parquet   = flag.Bool("parquet", false, "read Parquet files for each query, and not cached tables")
+	shuffled  = flag.Bool("shuffled", false, "shuffle the rows, and spread the keys over 64 bits")
+	threads   = flag.Int("threads", runtime.GOMAXPROCS(0), "threads for each engine")
+	costModel = flag.Bool("cost-model", true, "order joins by estimated cost")
+	runs      = flag.Int("runs", 5, "timed runs of each query, of which the fastest counts")
+	only      = flag.String("only", "", "run just the queries whose names match this `regexp`, such as 'Q(1|6)'")
+	chart     = flag.String("chart", "", "in mode duckdb, draw the ratios in this SVG `file`")
+)
+
+var modes = map[string]func(context.Context, *workload) error{
+	"duckdb": compareWithDuckDB, "interfaces": compareInterfaces, "estimates": compareEstimates,
+}
+
+func main() {
+	log.SetFlags(0)
+	flag.Usage = func() {
+		fmt.Fprint(os.Stderr, usage)
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+	if flag.NArg() != 1 || generators[flag.Arg(0)] == "" || modes[*mode] == nil || *runs < 1 {
+		flag.Usage()
+		os.Exit(2)
+	}
+	ctx := context.Background()
+	w, err := openWorkload(ctx, flag.Arg(0))
+	if err == nil {
+		fmt.Println(w.title() + ".")
+		err = modes[*mode](ctx, w)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
