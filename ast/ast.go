@@ -19,6 +19,8 @@
 //	current_date                  current_date(), and so current_time and current_timestamp
 //	count(*)                      count_star()
 //	[a, b], ARRAY[a, b]           list_value(a, b)
+//	[f FOR x IN l IF c]           list_transform(list_filter(l, x -> c), x -> f)
+//	a IN l, a IN [b, c]           contains(l, a)
 //	(a, b)                        row(a, b)
 //	{k: v}                        struct_pack(k := v)
 //	MAP {k: v}                    map([k], [v])

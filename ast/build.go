@@ -100,6 +100,9 @@ func (id Ident) lower() Ident { return Ident{id.Loc, strings.ToLower(id.Name)} }
 
 func (b *builder) dataType(c grammar.IDataTypeContext) *Type {
 	defer b.ascend(b.descend(c, 1+len(c.GetDimensions())))
+	if c.GetSize() != nil {
+		b.unsupported(b.loc(c), "a list of fixed size")
+	}
 	t := b.baseType(c.BaseType())
 	for range c.GetDimensions() {
 		t = &Type{Loc: b.loc(c), Name: "list", Fields: []TypeField{{Type: t}}}

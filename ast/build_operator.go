@@ -135,8 +135,15 @@ func (b *builder) comparand(c grammar.IComparandContext) Expr {
 }
 
 func (b *builder) in(arg Expr, c grammar.IComparandContext) Expr {
-	if c.Subquery() != nil {
-		return &Quantified{Loc: b.loc(c), Op: Eq, Arg: arg, Query: b.query(c.Subquery().Query())}
+	switch at := b.loc(c); {
+	case c.Subquery() != nil:
+		return &Quantified{Loc: at, Op: Eq, Arg: arg, Query: b.query(c.Subquery().Query())}
+	case c.OPEN_BRACKET() != nil:
+		return call(at, "contains", call(at, "list_value", b.exprs(c.Exprs())...), arg)
+	case c.Path() != nil:
+		return call(at, "contains", b.path(c.Path()), arg)
+	case c.Parameter() != nil:
+		return call(at, "list_contains", b.parameter(c.Parameter()), arg)
 	}
 	list := b.exprs(c.Exprs())
 	if len(list) == 1 {

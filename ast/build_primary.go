@@ -47,7 +47,7 @@ func (b *builder) primary(primary grammar.IPrimaryContext) Expr {
 	case *grammar.TrimContext:
 		return b.trim(c)
 	case *grammar.ListContext:
-		return call(at, "list_value", b.exprs(c.Exprs())...)
+		return b.list(c)
 	case *grammar.StructContext:
 		return b.structValue(c)
 	default:
@@ -170,6 +170,21 @@ func (b *builder) trim(c *grammar.TrimContext) Expr {
 		slices.Reverse(args)
 	}
 	return call(b.loc(c), pick(c.LEADING() != nil, "l", "")+pick(c.TRAILING() != nil, "r", "")+"trim", args...)
+}
+
+func (b *builder) list(c *grammar.ListContext) Expr {
+	at, items := b.loc(c), b.exprs(c.Exprs())
+	if c.FOR() == nil {
+		return call(at, "list_value", items...)
+	}
+	if len(items) > 1 {
+		b.fail(at, "syntax error: only one value comes before FOR")
+	}
+	list, params := b.expr(c.Expr(0)), []Ident{b.name(c.Name())}
+	if c.IF() != nil {
+		list = call(at, "list_filter", list, &Lambda{at, params, b.expr(c.Expr(1))})
+	}
+	return call(at, "list_transform", list, &Lambda{at, params, items[0]})
 }
 
 func (b *builder) structValue(c *grammar.StructContext) Expr {

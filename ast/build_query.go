@@ -42,8 +42,11 @@ func (b *builder) setOperations(c grammar.IQueryContext) QueryBody {
 	operands := c.AllIntersection()
 	var chain []*SetOp
 	for _, operator := range c.AllSetOperator() {
-		op := &SetOp{Kind: pick(operator.UNION() != nil, Union, Except), All: operator.ALL() != nil}
-		if n := len(chain); n > 0 && op.Kind == Union && chain[n-1].Kind == Union && chain[n-1].All == op.All {
+		op := &SetOp{Kind: pick(operator.UNION() != nil, Union, Except), All: operator.ALL() != nil, ByName: operator.BY() != nil}
+		if op.ByName && (op.Kind != Union || b.spelling(operator.GetStop()) != "name") {
+			b.fail(b.loc(operator), "syntax error: only UNION takes BY, and only BY NAME")
+		}
+		if n := len(chain); n > 0 && op.Kind == Union && chain[n-1].Kind == Union && chain[n-1].All == op.All && chain[n-1].ByName == op.ByName {
 			op = chain[n-1]
 		}
 		chain = append(chain, op)
@@ -66,7 +69,7 @@ func (b *builder) intersection(c grammar.IIntersectionContext) QueryBody {
 	operands := each(c.AllQueryBody(), b.queryBody)
 	body := operands[0]
 	for i, right := range operands[1:] {
-		body = &SetOp{Loc{body.Pos()}.through(right), Intersect, operators[i].ALL() != nil, []QueryBody{body, right}}
+		body = &SetOp{Loc: Loc{body.Pos()}.through(right), Kind: Intersect, All: operators[i].ALL() != nil, Inputs: []QueryBody{body, right}}
 	}
 	return body
 }

@@ -77,6 +77,8 @@ func (b *builder) syntaxError(i int, hint string) {
 		b.fail(at, "syntax error: this comment is never closed")
 	case kind == grammar.SQLParserUNCLOSED:
 		b.fail(at, "syntax error: this quote is never closed")
+	case kind == grammar.SQLParserSUBQUERY && i > 0 && strings.EqualFold(b.tokens[i-1].in(b.source.Text), "array"):
+		b.fail(at, "ARRAY of a query is not supported; select list(x ORDER BY ...) in a subquery")
 	case kind == antlr.TokenEOF:
 		b.fail(at, "syntax error at the end of the statement%s", hint)
 	case kind == grammar.SQLParserWORD && i == 0:
@@ -95,7 +97,7 @@ var unsupportedPhrases = slices.Concat(unsupportedWords, strings.Split(
 		"CREATE UNIQUE INDEX,CREATE MATERIALIZED VIEW,DROP SCHEMA,DROP DATABASE,DROP INDEX,CASCADE,"+
 		"SHOW DATABASES,SHOW COLUMNS,SHOW CREATE,SHOW PARTITIONS,INSERT OVERWRITE,INSERT OR,ON CONFLICT,"+
 		"DEFAULT,CHECK,REFERENCES,FOREIGN KEY,GENERATED,CLUSTERED BY,ROW FORMAT SERDE,INPUTFORMAT,"+
-		"BY NAME,SORT BY,CLUSTER BY,DISTRIBUTE BY,WITH TIES,FOR UPDATE,BETWEEN SYMMETRIC,RENAME,"+
+		"BY NAME,YEAR TO MONTH,DAY TO,HOUR TO,MINUTE TO,SORT BY,CLUSTER BY,DISTRIBUTE BY,WITH TIES,FOR UPDATE,BETWEEN SYMMETRIC,RENAME,"+
 		"LIKE ANY,LIKE ALL,MATCH_RECOGNIZE", ","))
 
 // refuseUnsupported fails if the token that the parser stopped at is part of such a phrase.

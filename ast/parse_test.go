@@ -122,7 +122,7 @@ func TestErrors(t *testing.T) {
 		{"UPDATE t SET a = 1", `1:1: UPDATE is not supported`},
 		{"FROM a ASOF JOIN b ON x", `1:8: ASOF is not supported`},
 		{"SELECT a COLLATE nocase", `1:10: COLLATE is not supported`},
-		{"FROM a UNION ALL BY NAME FROM b", `1:18: BY NAME is not supported`},
+		{"INSERT INTO a BY NAME FROM b", `1:15: BY NAME is not supported`},
 		{"FROM t SORT BY a", `1:8: SORT BY is not supported`},
 		{"CREATE TABLE t (a INT DEFAULT 1)", `1:23: DEFAULT is not supported`},
 		{"CREATE UNIQUE INDEX i ON t (a)", `1:1: CREATE UNIQUE INDEX is not supported`},

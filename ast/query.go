@@ -43,8 +43,10 @@ const (
 // SetOp combines queries. A UNION has two or more inputs, the others exactly two.
 type SetOp struct {
 	Loc
-	Kind   SetOpKind
-	All    bool
+	Kind SetOpKind
+	All  bool
+	// ByName pairs the columns of a UNION by their names.
+	ByName bool
 	Inputs []QueryBody
 }
 

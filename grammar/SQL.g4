@@ -90,7 +90,7 @@ query
 cte: name names? AS (NOT? MATERIALIZED)? nested;
 nested: (SUBQUERY | '(') query ')';
 subquery: SUBQUERY query ')';
-setOperator: (UNION | EXCEPT) (ALL | DISTINCT)?;
+setOperator: (UNION | EXCEPT) (ALL | DISTINCT)? (BY WORD)?;
 intersection: queryBody (intersectOperator queryBody)*;
 intersectOperator: INTERSECT (ALL | DISTINCT)?;
 queryBody: selectBlock | values | nested;
@@ -165,7 +165,7 @@ test
 
 comparand
     : value (NOT? ( op=BETWEEN value AND value
-                  | op=IN (subquery | '(' exprs? ')')
+                  | op=IN (subquery | '(' exprs? ')' | '[' exprs? ']' | path | parameter)
                   | op=(LIKE | ILIKE) value (ESCAPE value)?
                   | (op=(RLIKE | REGEXP | '~' | '!~') | op=SIMILAR TO) value))?
     ;
@@ -198,7 +198,7 @@ primary
     | POSITION '(' value (IN | ',') value ')'                                      # position
     | SUBSTRING '(' expr ((FROM | ',') begin=expr)? ((FOR | ',') length=expr)? ')' # substring
     | TRIM '(' (BOTH | LEADING | TRAILING)? (FROM expr | expr ((FROM | ',') expr)?) ')' # trim
-    | ARRAY? '[' exprs? ']'                                                        # list
+    | ARRAY? '[' (exprs (FOR name IN expr (IF expr)?)?)? ']'                       # list
     | '{' key ':' expr (',' key ':' expr)* ','? '}'                                # struct
     | MAP '{' (expr ':' expr (',' expr ':' expr)* ','?)? '}'                       # map
     ;
@@ -213,7 +213,7 @@ number: INTEGER | DECIMAL | FLOAT;
 
 // Types
 
-dataType: baseType (dimensions+='[' ']')*;
+dataType: baseType (dimensions+='[' size=INTEGER? ']')*;
 
 baseType
     : ARRAY '<' dataType '>'

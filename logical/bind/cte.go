@@ -53,6 +53,9 @@ func (s *scope) definition(entry ast.CTE, recursive bool) relation {
 		return s.query(q).renamed(entry.Columns)
 	}
 	return s.with(q, func(s *scope) relation {
+		if union.ByName {
+			fail(union, "UNION BY NAME after WITH RECURSIVE is not supported")
+		}
 		last := len(union.Inputs) - 1
 		seed := s.combine(union, mapped(union.Inputs[:last], s.body)).renamed(entry.Columns)
 		start := s.conform(union, seed, mapped(typesOf(seed.columns), integerIfUntyped))

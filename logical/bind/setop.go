@@ -14,6 +14,9 @@ func (b *binder) combine(op *ast.SetOp, inputs []relation) relation {
 	if len(inputs) == 1 {
 		return inputs[0]
 	}
+	if op.ByName {
+		b.alignByName(op, inputs)
+	}
 	types := commonTypes(op, inputs)
 	for i, r := range inputs {
 		inputs[i] = b.conform(op.Inputs[i], r, types)
@@ -28,6 +31,31 @@ func (b *binder) combine(op *ast.SetOp, inputs []relation) relation {
 		r.plan = &logical.Aggregate{Input: r.plan, Keys: r.columns}
 	}
 	return r
+}
+
+// alignByName gives each input the columns of all, with NULL for those that it lacks.
+func (b *binder) alignByName(op *ast.SetOp, inputs []relation) {
+	var names []string
+	places := map[string]int{}
+	for _, r := range inputs {
+		for _, name := range r.names {
+			if _, seen := places[folded(name)]; !seen {
+				places[folded(name)], names = len(names), append(names, name)
+			}
+		}
+	}
+	absent := logical.Null(vec.Type{})
+	for i, r := range inputs {
+		exprs := slices.Repeat([]*logical.Expr{absent}, len(names))
+		for j, name := range r.names {
+			place := places[folded(name)]
+			if exprs[place] != absent {
+				fail(op.Inputs[i], "UNION BY NAME finds two columns named %q", name)
+			}
+			exprs[place] = logical.Ref(r.columns[j])
+		}
+		inputs[i] = b.stageOn(r.plan).project(names, exprs)
+	}
 }
 
 func typesOf(columns []*logical.Column) []vec.Type {
