@@ -46,6 +46,12 @@ func init() {
 			takes(anything, bigint).builds(func(c call) (*logical.Expr, error) { return apply("repeat", element(c.args[0]), c.args[1]) })),
 		row("sequence", "generate_series of integers that steps down if it must.", "sequence(3, 1)", "[3, 2, 1]",
 			takes(bigint, bigint, bigint).builds(alias("generate_series")), takes(bigint, bigint).builds(sequence)),
+		row("pmod", "The remainder that is not negative, of a positive divisor.", "pmod(-7, 3)", "2", takes(bigint, bigint).gives(bigint, checked2(fn.PositiveRemainder, "division by zero"))),
+		row("datediff date_diff", "Days from the second date to the first.", "datediff(DATE '2024-03-01', DATE '2024-02-01')", "29",
+			takes(date, date).builds(alias("-")), takes(anyTimestamp, anyTimestamp).builds(func(c call) (*logical.Expr, error) {
+				return apply("-", convertAll(c.args, date.typ)...)
+			})),
+		row("date_sub", "Subtracts days from a date.", "date_sub(DATE '2024-03-01', 1)", "2024-02-29", takes(date, integer).builds(alias("-"))),
 		row("add_months", "Adds months to a date.", "add_months(DATE '2024-01-31', 1)", "2024-02-29", takes(date, bigint).builds(addMonths)),
 		row("to_date", "The date of a timestamp, or of text in a layout.", "to_date('9/2/2024', 'd/M/yyyy')", "2024-02-09",
 			takes(anything).builds(func(c call) (*logical.Expr, error) { return Cast(c.args[0], date.typ) }),

@@ -41,3 +41,12 @@ func FirstParts(s, separator string, n int64) string {
 	}
 	return strings.Join(parts, separator)
 }
+
+// PositiveRemainder is RemainderChecked with a negative result moved up by the divisor.
+func PositiveRemainder(a, b int64) (int64, bool) {
+	r, ok := RemainderChecked(a, b)
+	if r < 0 && b > 0 {
+		r += b
+	}
+	return r, ok
+}

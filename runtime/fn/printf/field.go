@@ -74,19 +74,31 @@ func (f *field) integer(x vec.Int128) string {
 
 func (f *field) float(x float64) string {
 	size := math.Abs(x)
-	text := string(spell.AppendFloat(nil, size))
-	if fn.IsFinite(x) && (f.verb != 0 || f.precision >= 0) {
-		verb, precision := f.verb|0x20, f.precision
-		if f.verb == 0 {
-			verb = 'g'
-		}
-		if precision < 0 {
-			precision = 6
-		}
-		text = strconv.FormatFloat(size, verb, precision, 64)
+	var text string
+	switch {
+	case !fn.IsFinite(x) || f.verb == 0 && f.precision < 0:
+		text = string(spell.AppendFloat(nil, size))
+	case f.verb == 0:
+		text = significant(size, max(f.precision, 1))
+	case f.precision < 0:
+		text = strconv.FormatFloat(size, f.verb|0x20, 6, 64)
+	default:
+		text = strconv.FormatFloat(size, f.verb|0x20, f.precision, 64)
 	}
 	fraction := strings.TrimLeft(text, "0123456789")
 	return f.number(x < 0, "", text[:len(text)-len(fraction)], fraction)
+}
+
+// significant is the verb g that keeps the zeros at the end.
+func significant(x float64, digits int) string {
+	text := strconv.FormatFloat(x, 'e', digits-1, 64)
+	if power, _ := strconv.Atoi(text[strings.IndexByte(text, 'e')+1:]); -4 <= power && power < digits {
+		text = strconv.FormatFloat(x, 'f', digits-1-power, 64)
+		if power == digits-1 {
+			text += ".0"
+		}
+	}
+	return text
 }
 
 // number puts a number together from its parts.

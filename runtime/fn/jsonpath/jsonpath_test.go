@@ -1,0 +1,29 @@
+package jsonpath
+
+import (
+	"encoding/json"
+	"reflect"
+	"testing"
+)
+
+// A document keeps its meaning when it is made compact, and whatever a path finds in it is JSON.
+func FuzzExtract(f *testing.F) {
+	f.Add(` {"a": [1, 2.50e3, {"b\"": "]\\"}], "": null} `, `$.a[#-1].*`)
+	f.Add(`[[], {}, -0.0, true, "\ud83d\ude00"]`, `/4`)
+	f.Add(`1e999`, `$["`)
+	f.Fuzz(func(t *testing.T, text, source string) {
+		var want, got any
+		whole, err := Extract(text, "$", NewPath("$"))
+		if (err == nil) != Valid(text) {
+			t.Fatalf("%q: %v", text, err)
+		}
+		if json.Unmarshal([]byte(text), &want) == nil {
+			if err := json.Unmarshal([]byte(whole), &got); err != nil || !reflect.DeepEqual(got, want) {
+				t.Errorf("%q became %q", text, whole)
+			}
+		}
+		if part, err := Extract(text, source, NewPath("")); err == nil && !Valid(part) {
+			t.Errorf("%q at %q gave %q", text, source, part)
+		}
+	})
+}
