@@ -30,8 +30,10 @@ func inlineCTEsByCost(o *optimizer, root logical.Node) logical.Node {
 		in := o.newInliner(root)
 		if use := in.uses[w.ID]; use != nil && !use.repeated && use.readers*use.nodes <= maxNodes {
 			use.forced = true
-			inlined := o.normalized(in.inline(root))
-			root = o.cheapestQuery(root, inlined)
+			// The repeated work is certain and the savings are not, so they must be large.
+			if inlined := o.normalized(in.inline(root)); 2*o.queryCost(inlined) < o.queryCost(root) {
+				root = inlined
+			}
 		}
 	}
 	return root

@@ -86,11 +86,8 @@ func newEstimate(rows float64) *estimate {
 	return &estimate{rows: rows, columns: map[*logical.Column]spread{}}
 }
 
-// passedOn returns an estimate for the same rows, after so much more work on each.
-func (in *estimate) passedOn(perRow float64) *estimate {
-	out := &estimate{rows: in.rows, cost: in.cost, columns: maps.Clone(in.columns)}
-	out.cost.Flow += in.rows * perRow
-	return out
+func (in *estimate) clone() *estimate {
+	return &estimate{rows: in.rows, cost: in.cost, columns: maps.Clone(in.columns)}
 }
 
 // thin keeps a random share of the rows.
@@ -137,11 +134,11 @@ func (e *Estimator) derive(n logical.Node) *estimate {
 		return e.shared(n)
 	case *logical.With:
 		e.definitions[n.ID] = n.Def
-		def, out := e.of(n.Def.Input), e.of(n.Body).passedOn(0)
+		def, out := e.of(n.Def.Input), e.of(n.Body).clone()
 		out.cost.Fixed += def.cost.Total() + def.rows*keepColumn*width(n.Def.Columns)
 		return out
 	}
-	out := e.of(n.Inputs()[0]).passedOn(0)
+	out := e.of(n.Inputs()[0]).clone()
 	switch n := n.(type) {
 	case *logical.Sort:
 		out.sort()

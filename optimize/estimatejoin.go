@@ -21,7 +21,7 @@ type matching struct {
 }
 
 func matchingOf(j *logical.Join, left, right *estimate) matching {
-	m := matching{both: left.passedOn(0)}
+	m := matching{both: left.clone()}
 	m.both.rows *= right.rows
 	maps.Copy(m.both.columns, right.columns)
 	residual := 1.0

@@ -26,9 +26,6 @@ func isTrivial(e *logical.Expr) bool { return len(e.Bare().Args) == 0 && e.Bare(
 // isFixed reports whether e has one value throughout an execution.
 func isFixed(e *logical.Expr) bool { return logical.Uses(e).Empty() && !e.IsVolatile() }
 
-// isExact reports whether equal values of a type are alike in every way, unlike 0.0 and -0.0.
-func isExact(t vec.Type) bool { return t.Kind() != vec.FloatKind && t.Kind() != vec.IntervalKind }
-
 func truthValue(truth bool) *logical.Expr {
 	if truth {
 		return logical.True

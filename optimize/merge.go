@@ -27,10 +27,8 @@ func mergeAggregates(o *optimizer, root logical.Node) logical.Node {
 			return &logical.Project{Input: source.readAs(twins), Items: aliases(own, mapped(mapped(own, to.column), renamingOf(all, twins).column))}
 		}))
 		// Join filters cannot reach into a shared plan, and may have saved more. None reaches a lone total.
-		if len(merged.Keys) == 0 {
+		if len(merged.Keys) == 0 || o.queryCost(shared) < margin*o.queryCost(root) {
 			root = shared
-		} else {
-			root = o.cheapestQuery(root, shared)
 		}
 	}
 }

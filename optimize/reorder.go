@@ -53,16 +53,10 @@ func (o *optimizer) cost(n logical.Node) float64 {
 	return o.estimator.of(reorderJoins(o, n)).cost.Total()
 }
 
-// cheapestQuery is cheapest for two plans of the whole query.
-func (o *optimizer) cheapestQuery(current, other logical.Node) logical.Node {
-	cost := func(root logical.Node) float64 {
-		o.estimator.study(root, o.output)
-		return o.cost(root)
-	}
-	if cost(current)*margin > cost(other) {
-		return other
-	}
-	return current
+// queryCost is cost for a plan of the whole query.
+func (o *optimizer) queryCost(root logical.Node) float64 {
+	o.estimator.study(root, o.output)
+	return o.cost(root)
 }
 
 // cheapest returns the plan that costs least, or the current one unless another is clearly better.

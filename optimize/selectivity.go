@@ -10,7 +10,7 @@ import (
 
 func (e *Estimator) filter(n *logical.Filter) *estimate {
 	in := e.of(n.Input)
-	out := in.passedOn(0)
+	out := in.clone()
 	for _, c := range n.Conds {
 		out.restrict(c)
 	}
