@@ -1,6 +1,7 @@
 package ast
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,12 @@ func (b *builder) createTable(c *grammar.CreateTableContext) *CreateTable {
 	b.applyKeys(t)
 	for _, clause := range c.AllTableClause() {
 		b.tableClause(t, clause)
+	}
+	// Hive takes ROW FORMAT DELIMITED beside a format that has no delimiters, and passes over it.
+	for _, clause := range c.AllTableClause() {
+		if !slices.Contains([]string{"orc", "avro", "parquet"}, t.Format.Name) {
+			t.Options = append(t.Options, each(clause.AllDelimiter(), b.delimiter)...)
+		}
 	}
 	if t.Columns == nil && t.As == nil && t.Location == nil && t.Format.Name == "" {
 		b.fail(t.Loc, "syntax error: a table needs columns, USING, LOCATION or AS")
@@ -93,7 +100,6 @@ func (b *builder) tableClause(t *CreateTable, c grammar.ITableClauseContext) {
 		once(t.PartitionedBy != nil)
 		t.PartitionedBy = each(c.AllColumnDef(), b.columnDef)
 	case grammar.SQLParserROW:
-		t.Options = append(t.Options, each(c.AllDelimiter(), b.delimiter)...)
 		if t.Format.Name == "" {
 			t.Format.Name = "textfile"
 		}

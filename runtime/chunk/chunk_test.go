@@ -30,6 +30,12 @@ func TestCompressedFilesAreWholeOrErrors(t *testing.T) {
 	}
 }
 
+func TestZlib(t *testing.T) {
+	const packed = "\x78\x9c\x4b\xe4\x4a\xe2\x02\x00\x02\x74\x00\xd8"
+	options := files.Options{"compression": files.NameOf("000000_0.deflate").Compression}
+	texttest.File{Format: lines.Format, Text: packed, Options: options}.Expect(t, "value VARCHAR\na\nb")
+}
+
 func TestLongRows(t *testing.T) {
 	long := strings.Repeat("x", 9000)
 	f := texttest.File{Format: lines.Format, Text: "a\n" + long + "\nb\n" + long}

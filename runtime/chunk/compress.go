@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/files"
@@ -40,6 +41,8 @@ func decompress(compression string, r io.Reader) (io.ReadCloser, error) {
 		return io.NopCloser(r), nil
 	case "gzip":
 		return gzip.NewReader(r)
+	case "zlib":
+		return zlib.NewReader(r)
 	case "bzip2":
 		return io.NopCloser(bzip2.NewReader(r)), nil
 	case "zstd":
@@ -49,7 +52,7 @@ func decompress(compression string, r io.Reader) (io.ReadCloser, error) {
 		}
 		return decoder.IOReadCloser(), nil
 	}
-	return nil, fmt.Errorf("the compression %q is not supported; choose gzip, zstd, bzip2 or none", compression)
+	return nil, fmt.Errorf("the compression %q is not supported; choose gzip, zstd, bzip2, zlib or none", compression)
 }
 
 // Compress returns the writer that encode makes, with its bytes passed through the option "compression".

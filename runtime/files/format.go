@@ -25,7 +25,7 @@ type Format interface {
 	// so work that can run in parallel belongs in NextBatch and Column.
 	Scan(ctx context.Context, request *Request) (vec.Scanner, error)
 	// NewWriter starts a file. If its name ends in a compression's extension,
-	// the option "compression" is set to gzip, zstd or bzip2.
+	// the option "compression" is set to gzip, zstd, bzip2 or zlib.
 	NewWriter(w io.Writer, fields []vec.Field, options Options) (Writer, error)
 }
 

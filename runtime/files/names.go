@@ -9,7 +9,7 @@ import (
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
 
-var compressions = map[string]string{"gz": "gzip", "gzip": "gzip", "zst": "zstd", "zstd": "zstd", "bz2": "bzip2"}
+var compressions = map[string]string{"gz": "gzip", "gzip": "gzip", "zst": "zstd", "zstd": "zstd", "bz2": "bzip2", "deflate": "zlib"}
 
 // Name is a file's name taken apart: Logs.JSONL.gz is Logs, jsonl and gzip.
 type Name struct {

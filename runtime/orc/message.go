@@ -31,11 +31,15 @@ const (
 	stripeFooterLength = 4
 	stripeRows         = 5
 
-	typeKind      = 1
-	typeSubtypes  = 2
-	typeNames     = 3
-	typePrecision = 5
-	typeScale     = 6
+	typeKind       = 1
+	typeSubtypes   = 2
+	typeNames      = 3
+	typePrecision  = 5
+	typeScale      = 6
+	typeAttributes = 7
+
+	attributeKey   = 1
+	attributeValue = 2
 
 	stripeFooterStreams   = 1
 	stripeFooterEncodings = 2

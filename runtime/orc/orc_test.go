@@ -108,6 +108,8 @@ var cases = []struct {
 	{"instant", timestamps(instantKind, "America/New_York", 181*day, 0), "value TIMESTAMP WITH TIME ZONE\n2015-07-01 00:00:00+00"},
 	{"before 1970", timestamps(timestampKind, "UTC", -16437*day, 5<<3|7), localTimes + "1969-12-30 23:59:59.5"},
 	{"Java before 1900", timestamps(timestampKind, "America/New_York", -78527*day, 0), localTimes + "1800-01-01 00:00:00"},
+	{"Spark's TIMESTAMP_NTZ", nested([]string{typeOf(longKind) + proto(typeAttributes, proto(attributeKey, "spark.sql.catalyst.type", attributeValue, "timestamp_ntz"))},
+		1, data(signed(1))), localTimes + "1970-01-01 00:00:00.000001"},
 	{"Julian", single(dateKind, 3, streams{dataStream: signed(-719164, -141428, -141427)}), "value DATE\n0001-01-01\n1582-10-04\n1582-10-15"},
 	{"Gregorian", withFooter(single(dateKind, 1, streams{dataStream: signed(-719162)}), footerCalendar, gregorianCalendar), "value DATE\n0001-01-01"},
 

@@ -101,6 +101,8 @@ func (n *node) setType(m message) error {
 	switch count := len(n.children); {
 	case n.kind > instantKind:
 		return fmt.Errorf("ORC's type number %d is not supported", n.kind)
+	case n.kind == longKind && count == 0 && sparkType(m) == "timestamp_ntz":
+		n.typ = vec.Timestamp.Type()
 	case plain && count == 0:
 		n.typ = id.Type()
 	case n.kind == decimalKind && count == 0 && precision == 0:
@@ -121,6 +123,16 @@ func (n *node) setType(m message) error {
 		return errFooter
 	}
 	return nil
+}
+
+// sparkType returns the name by which Spark marks a type that ORC lacks.
+func sparkType(m message) string {
+	for attribute := range m.all(typeAttributes) {
+		if string(attribute.bytes.bytes(attributeKey)) == "spark.sql.catalyst.type" {
+			return string(attribute.bytes.bytes(attributeValue))
+		}
+	}
+	return ""
 }
 
 func (n *node) structOf(name func(int) string) vec.Type {

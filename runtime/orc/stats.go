@@ -21,7 +21,7 @@ func (f *footer) bounds(n *node, statistics message) (lo, hi vec.Value, ok bool)
 	var decode func(field) (vec.Value, bool)
 	loID, hiID := fieldID(rangeMinimum), fieldID(rangeMaximum)
 	switch id := n.typ.ID; {
-	case n.typ.IsInteger():
+	case n.typ.IsInteger() || n.kind == longKind:
 		part, decode = statistics.bytes(statisticsIntegers), func(x field) (vec.Value, bool) { return vec.IntValue(unzigzag(x.number)), true }
 	case f.writerVersion < soundMaxima:
 	case id == vec.Date:

@@ -64,7 +64,7 @@ func ReadHeader(file *files.File, parse func(head []byte) (int, error)) (m Marke
 		return m, err
 	}
 	defer func() { err = cmp.Or(err, handle.Close()) }()
-	for n := int64(4 << 10); n <= MaxHeaderBytes; n *= 8 {
+	for n := int64(MaxHeaderBytes >> 12); n <= MaxHeaderBytes; n *= 8 {
 		head := make([]byte, min(n, size))
 		if _, err := io.ReadFull(io.NewSectionReader(handle, 0, size), head); err != nil {
 			return m, err
@@ -120,12 +120,17 @@ type reader struct {
 	atMarker bool
 	// group is the offset of the segments that the decoder holds.
 	group int64
+	// holding means that the decoder may have more rows.
+	holding bool
 }
 
 func (r *reader) NextMorsel() (int, error) {
 	number := r.claimed.Add(1) - 1
 	if number >= int64(r.Morsels()) {
 		return -1, nil
+	}
+	if r.holding { // the last morsel was left unfinished
+		r.Decoder, r.holding = r.newDecoder(), false
 	}
 	r.offset, r.window, r.atMarker = r.start+number*morselBytes, nil, false
 	r.limit = min(r.offset+morselBytes, r.end)
@@ -135,7 +140,7 @@ func (r *reader) NextMorsel() (int, error) {
 func (r *reader) NextBatch() (int, error) {
 	for {
 		n, err := r.Decoder.NextBatch()
-		if n > 0 || err != nil || r.offset >= r.limit {
+		if r.holding = n > 0; r.holding || err != nil || r.offset >= r.limit {
 			return n, r.place(err)
 		}
 		if err := r.addGroup(); err != nil {
