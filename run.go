@@ -38,7 +38,7 @@ const maxAhead = 32
 // compileAhead has the queries with which statements start share one build, and returns them.
 // It leaves errors to be met again in their turn.
 func (s *Session) compileAhead(ctx context.Context, statements []ast.Statement) (queries []*planner.Prepared) {
-	if s.engine.Mode() != engine.On || len(statements) == 1 {
+	if s.engine.Mode() != engine.On || s.spark != nil || len(statements) == 1 {
 		return nil
 	}
 	var plans []*engine.Plan

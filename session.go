@@ -9,9 +9,11 @@ import (
 	"sync"
 
 	"github.com/sqlc-gen/sqlc-gen/codegen/toolchain"
+	"github.com/sqlc-gen/sqlc-gen/internal/cluster"
 	"github.com/sqlc-gen/sqlc-gen/internal/engine"
 	"github.com/sqlc-gen/sqlc-gen/internal/formats"
 	"github.com/sqlc-gen/sqlc-gen/internal/planner"
+	"github.com/sqlc-gen/sqlc-gen/internal/spark"
 	"github.com/sqlc-gen/sqlc-gen/runtime/files"
 	"github.com/sqlc-gen/sqlc-gen/runtime/program"
 )
@@ -45,6 +47,10 @@ type Config struct {
 	// CacheDir is where compiled queries are kept; "" means $SQLC_GEN_CACHE, or else the user's cache folder.
 	CacheDir string
 
+	// Master, if set, is the URL of the Spark cluster that runs the queries over files. SparkConf holds its settings, as name=value.
+	Master    string
+	SparkConf []string
+
 	// Stdin is what the path - reads; nil means os.Stdin.
 	Stdin io.Reader
 	// Warn, if set, is told of what is odd but no error. It must be safe for concurrent use.
@@ -60,6 +66,7 @@ type Session struct {
 	config  Config
 	engine  *engine.Engine
 	planner *planner.Planner
+	spark   *spark.Spark // nil without a Master
 }
 
 // NewSession starts a session. It reads no table until a statement needs it.
@@ -70,6 +77,12 @@ func NewSession(config Config) (*Session, error) {
 	plannerConfig, err := s.plannerConfig()
 	if err != nil {
 		return nil, err
+	}
+	if config.Master != "" {
+		if s.spark, err = spark.New(config.Master, config.SparkConf, s.engine.Tools); err != nil {
+			return nil, err
+		}
+		plannerConfig.Cluster = &cluster.Cluster{Scheduler: s.spark, Warn: config.Warn}
 	}
 	s.planner = planner.New(plannerConfig)
 	return s, nil
@@ -91,8 +104,12 @@ func (s *Session) plannerConfig() (c planner.Config, err error) {
 	return c, err
 }
 
-// Close stops any build that is going on in the background. Call it once no statement is running.
-func (s *Session) Close() { s.engine.Close() }
+// Close stops any build that is going on in the background, and Spark's driver. Call it once no statement is running.
+func (s *Session) Close() {
+	if s.engine.Close(); s.spark != nil {
+		s.spark.Close()
+	}
+}
 
 // Call gives an execution its parameters, and takes its results.
 type Call = program.Call

@@ -23,6 +23,7 @@ func explainCommand(process *program.Process) *cobra.Command {
 	}
 	o := newOptions(process, command)
 	o.AddLimits(command.Flags())
+	o.addCluster(command)
 	mode := command.Flags().String("mode", "simple", "show `MODE`: "+strings.Join(explainModes, ", "))
 	folder := command.Flags().String("package", "", "know the tables and functions of the Go package in `DIR`")
 

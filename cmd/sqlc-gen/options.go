@@ -20,6 +20,8 @@ type options struct {
 	*program.Process
 	program.Flags
 	codegen sqlcgen.Codegen
+	master  string
+	conf    []string
 
 	sql string
 	// file is "" if the SQL is that of -e, and "-" if it is on standard input.
@@ -48,6 +50,21 @@ func newOptions(process *program.Process, command *cobra.Command) *options {
 		return nil
 	}
 	return o
+}
+
+// addCluster gives a command the flags that choose a Spark cluster.
+func (o *options) addCluster(command *cobra.Command) {
+	command.Flags().StringVar(&o.master, "master", "", "run queries over files on the Spark cluster at `URL`")
+	command.Flags().StringArrayVar(&o.conf, "conf", nil, "give Spark a setting, as `NAME=VALUE`")
+	command.PreRunE = func(*cobra.Command, []string) error {
+		switch {
+		case o.master == "" && o.conf != nil:
+			return program.Usagef("--conf needs --master")
+		case slices.ContainsFunc(o.conf, func(setting string) bool { return !strings.Contains(setting, "=") }):
+			return program.Usagef("--conf takes NAME=VALUE")
+		}
+		return nil
+	}
 }
 
 // open returns the SQL and the name that it has in errors.
@@ -104,7 +121,7 @@ func (o *options) inSession(use func(*sqlcgen.Session, sqlcgen.Call) error) erro
 		return err
 	}
 	config := sqlcgen.Config{
-		DataDir: o.DataDir, Tables: o.Tables, Codegen: o.codegen,
+		DataDir: o.DataDir, Tables: o.Tables, Codegen: o.codegen, Master: o.master, SparkConf: o.conf,
 		Threads: o.Threads, MemoryLimit: o.MemoryLimit, TempDir: o.TempDir,
 		Stdin: o.Stdin, Warn: o.Warn, OnMemoryLimit: o.LimitHeap,
 	}

@@ -24,14 +24,15 @@ func runCommand(process *program.Process) *cobra.Command {
 	o, flags := newOptions(process, command), command.Flags()
 	o.AddOutput(flags)
 	o.AddLimits(flags)
+	o.addCluster(command)
 	flags.Var(&o.codegen, "codegen", "compile queries, interpret them, or compile those that take long")
 	keepGoing := flags.Bool("keep-going", false, "report a statement's error and go on with the next")
+	o.AddProfile(flags)
 
-	command.RunE = func(command *cobra.Command, _ []string) error {
-		ctx := command.Context()
+	run := func(ctx context.Context) error {
 		if filepath.Ext(o.file) == ".so" {
-			if o.codegen == sqlcgen.CodegenOff || *keepGoing {
-				return program.Usagef("--codegen off and --keep-going do not apply to a plugin")
+			if o.codegen == sqlcgen.CodegenOff || *keepGoing || o.master != "" {
+				return program.Usagef("--codegen off, --keep-going and --master do not apply to a plugin")
 			}
 			return o.runPlugin(ctx)
 		}
@@ -52,6 +53,7 @@ func runCommand(process *program.Process) *cobra.Command {
 			return session.Run(ctx, script, call)
 		})
 	}
+	command.RunE = func(command *cobra.Command, _ []string) error { return o.Profiled(command.Context(), run) }
 	return command
 }
 

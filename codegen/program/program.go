@@ -42,6 +42,25 @@ func Child(runtimePath string, plans ...*physical.Plan) ([]byte, error) {
 	return f.Source()
 }
 
+// Task returns the executable that a cluster runs for a query, given the plans of its stages and the names of its formats.
+func Task(runtimePath string, plans []*physical.Plan, formatNames []string) ([]byte, error) {
+	f := codegen.NewFile("main", runtimePath)
+	var linked []jen.Code
+	for _, e := range formats.Table {
+		if slices.Contains(formatNames, e.Name()) {
+			linked = append(linked, f.Runtime(e.Package, e.Variable))
+		}
+	}
+	f.Func().Id("main").Params().Block(f.Runtime("task", "Program").Values(jen.Dict{
+		jen.Id("Plans"):   jen.Index().Op("*").Add(f.Runtime("exec", "Plan")).Values(planNames(len(plans))...),
+		jen.Id("Formats"): f.Runtime("files", "Formats").Values(linked...),
+	}).Dot("Main").Call()).Line()
+	for i, p := range plans {
+		f.Plan(planName(i), p)
+	}
+	return f.Source()
+}
+
 // Script is a script whose queries have no Plan yet, and their plans in the order of script.Link.
 type Script struct {
 	*script.Script

@@ -45,7 +45,8 @@ func (p *Planner) compile(ctx context.Context, s *Prepared) (*Statement, error) 
 		}
 		return c, c.statement(s.Syntax)
 	}
-	c, err := attempt(p.config.Fixed)
+	// Neither a built program nor an executor can have a schema widened.
+	c, err := attempt(p.config.Fixed || p.config.Cluster != nil)
 	if err != nil && !c.thorough && c.mayBeMistaken(err) {
 		c, err = attempt(true)
 	}
@@ -129,6 +130,9 @@ func (c *compilation) boundRows(syntax ast.Node, bound *logical.Query, step *scr
 	}
 	step.Query = c.Main.Script
 	c.add(step)
+	if step.Action == script.Print || step.Action == script.Insert {
+		return c.distribute(c.config.Distribute)
+	}
 	return nil
 }
 
@@ -140,13 +144,17 @@ func (c *compilation) plan(syntax ast.Node, bound *logical.Query, options optimi
 			scans++
 		}
 	})
-	c.sample = c.sample || scans > 1
+	c.sample = c.sample || scans > 1 || c.config.Cluster != nil
 	optimized, err := optimize.Optimize(bound, options)
 	if err != nil {
 		return nil, err
 	}
-	plan := c.config.Engine.Plan(physical.New(optimized))
-	q := &Query{Syntax: syntax, Bound: bound, Plan: plan, Script: &script.Query{Plan: plan, Fields: optimized.Fields()}}
+	lowered := physical.New(optimized)
+	if program.Profiling(c.ctx) {
+		lowered = lowered.Labelled()
+	}
+	plan := c.config.Engine.Plan(lowered)
+	q := &Query{Syntax: syntax, Bound: bound, Plan: plan, options: options, Script: &script.Query{Plan: plan, Fields: optimized.Fields()}}
 	for _, t := range plan.Physical.Tables {
 		q.Script.Tables = append(q.Script.Tables, c.numberOf[t])
 	}

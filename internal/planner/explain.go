@@ -18,7 +18,7 @@ import (
 
 // explainers holds the modes of EXPLAIN that run nothing.
 var explainers = map[string]func(*Query, optimize.Options) (string, error){
-	"simple":   func(q *Query, _ optimize.Options) (string, error) { return q.Plan.Physical.String(), nil },
+	"simple":   func(q *Query, _ optimize.Options) (string, error) { return q.describePlan(), nil },
 	"extended": explainStages,
 	"rules":    explainRules,
 	"cost":     explainCost,
@@ -27,15 +27,18 @@ var explainers = map[string]func(*Query, optimize.Options) (string, error){
 
 func (c *compilation) explain(s *ast.Explain) error {
 	explainer := explainers[s.Mode]
-	if explainer == nil {
+	if explainer == nil && s.Mode != "analyze" {
 		return diag.Errorf(s.Span, "EXPLAIN %s is not supported", strings.ToUpper(s.Mode))
 	}
-	c.sample = s.Mode == "cost"
+	c.sample = s.Mode == "cost" || s.Mode == "analyze"
 	if err := c.statement(s.Statement); err != nil {
 		return err
 	}
 	if c.Main == nil {
 		return diag.Errorf(s.Statement.Pos(), "this statement has no query to explain")
+	}
+	if explainer == nil {
+		return c.explainAnalyze(s)
 	}
 	text, err := explainer(c.Main, c.config.Optimize)
 	c.Steps, c.commit = []*script.Step{{Action: script.Explain, Text: text}}, nil
@@ -51,7 +54,7 @@ func explainStages(q *Query, _ optimize.Options) (string, error) {
 		heading("Parsed") + parsed.String(),
 		heading("Analyzed") + logical.Format(q.Bound, nil),
 		heading("Optimized") + logical.Format(q.Plan.Physical.Query, nil),
-		heading("Physical") + q.Plan.Physical.String(),
+		heading("Physical") + q.describePlan(),
 	}, "\n"), nil
 }
 
@@ -93,6 +96,12 @@ func writeSyntax(b *strings.Builder, label string, v reflect.Value, indent strin
 // Rewrite is one rule's change to a plan, with both as they are printed.
 type Rewrite struct{ Rule, Before, After string }
 
+// Diff returns the hunks of a unified diff.
+func (r Rewrite) Diff() string {
+	_, hunks, _ := strings.Cut(udiff.Unified("before", "after", r.Before, r.After), "+++ after\n")
+	return hunks
+}
+
 // Rewrites optimizes the query again, and returns each change on the way.
 func (q *Query) Rewrites(options optimize.Options) (rewrites []Rewrite, err error) {
 	options.Trace = func(rule string, before, after logical.Node) {
@@ -106,8 +115,7 @@ func explainRules(q *Query, options optimize.Options) (string, error) {
 	rewrites, err := q.Rewrites(options)
 	sections := []string{heading("Analyzed") + logical.Format(q.Bound, nil)}
 	for _, r := range rewrites {
-		_, hunks, _ := strings.Cut(udiff.Unified("before", "after", r.Before, r.After), "+++ after\n")
-		sections = append(sections, heading(r.Rule)+hunks)
+		sections = append(sections, heading(r.Rule)+r.Diff())
 	}
 	return strings.Join(sections, "\n"), err
 }

@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"github.com/sqlc-gen/sqlc-gen/ast"
+	"github.com/sqlc-gen/sqlc-gen/distribute"
+	"github.com/sqlc-gen/sqlc-gen/internal/cluster"
 	"github.com/sqlc-gen/sqlc-gen/internal/diag"
 	"github.com/sqlc-gen/sqlc-gen/internal/engine"
 	"github.com/sqlc-gen/sqlc-gen/logical"
@@ -19,6 +21,7 @@ import (
 	"github.com/sqlc-gen/sqlc-gen/optimize"
 	"github.com/sqlc-gen/sqlc-gen/runtime/files"
 	"github.com/sqlc-gen/sqlc-gen/runtime/program"
+	"github.com/sqlc-gen/sqlc-gen/runtime/progress"
 	"github.com/sqlc-gen/sqlc-gen/runtime/script"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -32,6 +35,9 @@ type Config struct {
 	Optimize optimize.Options
 	// Fixed makes plans that stay right whatever rows their tables will hold. Use Declare with it, and not Run.
 	Fixed bool
+	// Cluster, if set, runs the queries that read files. Distribute sizes their tasks.
+	Cluster    *cluster.Cluster
+	Distribute distribute.Options
 	// OnLimit, if set, is told how much memory the tables and one query may take, when that may have changed.
 	OnLimit func(bytes int64)
 }
@@ -171,8 +177,12 @@ type Query struct {
 	Bound  *logical.Query
 	// Plan holds the physical plan, whose Query is the optimized one.
 	Plan *engine.Plan
+	// Stages is set if the query runs on a cluster.
+	Stages *distribute.Plan
 	// Script is the form that steps hold.
 	Script *script.Query
+
+	options optimize.Options
 }
 
 func (s *Statement) changesNothing() bool {
@@ -251,6 +261,7 @@ func (p *Planner) retry(ctx context.Context, s *Prepared, commit bool, run func(
 
 func (p *Planner) attempt(ctx context.Context, s *Prepared, commit bool, run func(*Statement, *program.Runner) error) (err error) {
 	defer program.Recover(&err)
+	defer progress.Begin(ctx, "running")()
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	compiled, err := p.current(ctx, s)

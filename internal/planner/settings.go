@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sqlc-gen/sqlc-gen/ast"
+	"github.com/sqlc-gen/sqlc-gen/distribute"
 	"github.com/sqlc-gen/sqlc-gen/internal/diag"
 	"github.com/sqlc-gen/sqlc-gen/internal/engine"
 	"github.com/sqlc-gen/sqlc-gen/runtime/program"
@@ -17,6 +18,7 @@ var settingAliases = map[string]string{
 	"temp_directory":               "temp_dir",
 	"spark.sql.codegen.wholestage": "codegen",
 	"spark.sql.cbo.enabled":        "cost_model",
+	"spark.sql.shuffle.partitions": "shuffle_partitions",
 }
 
 var switchPositions = map[string]string{"on": "on", "true": "on", "off": "off", "false": "off"}
@@ -40,8 +42,12 @@ func (c *compilation) set(s *ast.Set) error {
 		c.onCommit(func() { c.config.Engine.SetMode(mode) })
 		c.keepsPlans = true
 		return diag.At(s.Value.Span, mode.Set(value))
+	case slices.Contains(distribute.SettingNames, name):
+		options := c.config.Distribute
+		c.onCommit(func() { c.config.Distribute = options })
+		return diag.At(s.Value.Span, options.Set(name, value))
 	case switches[name] == nil:
-		names := slices.Concat([]string{"codegen"}, slices.Sorted(maps.Keys(switches)), program.SettingNames)
+		names := slices.Concat([]string{"codegen"}, slices.Sorted(maps.Keys(switches)), program.SettingNames, distribute.SettingNames)
 		return diag.Errorf(s.Name.Span, "the setting %q is not supported; the settings are %s", name, strings.Join(names, ", "))
 	case value != "on" && value != "off":
 		return diag.Errorf(s.Value.Span, "%s must be on or off, not %q", name, s.Value.Name)

@@ -139,5 +139,10 @@ func (c *compilation) write(q *ast.Query, target *script.Target, partitionBy []a
 	if err == nil && target.Location.Query == nil {
 		_, err = program.TargetFormat(c.config.Runner.Files.Formats, target, target.Location.Paths[0])
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	options := c.config.Distribute
+	options.OneWriter, options.WriteBy = len(columns) == 0, columns
+	return c.distribute(options)
 }

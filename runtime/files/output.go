@@ -75,12 +75,10 @@ type fileOutput struct {
 func (o *fileOutput) open() (err error) {
 	info, statErr := os.Stat(o.path)
 	exists := statErr == nil
-	// A name such as /dev/stdout may lead to a regular file, which its opener expects to stay the same file.
-	descriptor := strings.HasPrefix(o.path, "/dev/std") || strings.HasPrefix(o.path, "/dev/fd/") || strings.HasPrefix(o.path, "/proc/")
 	switch {
 	case exists && info.IsDir():
 		return errors.New("it is a folder; name a file, or give PARTITION_BY")
-	case exists && (descriptor || !info.Mode().IsRegular()):
+	case IsStream(o.path):
 		o.file, err = os.OpenFile(o.path, os.O_WRONLY|os.O_APPEND, 0)
 		return err
 	case exists && info.Mode().Perm()&0o222 == 0:
@@ -100,6 +98,14 @@ func (o *fileOutput) open() (err error) {
 		return o.file.Chmod(mode) // undoes the umask
 	}
 	return nil
+}
+
+// IsStream reports whether a path is written in place, as a pipe is. A name such as /dev/stdout
+// may lead to a regular file, which its opener expects to stay the same file.
+func IsStream(path string) bool {
+	info, err := os.Stat(path)
+	descriptor := strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/")
+	return err == nil && !info.IsDir() && (descriptor || !info.Mode().IsRegular())
 }
 
 // hiddenName returns a new name in dir that readers of the folder pass over.

@@ -154,20 +154,29 @@ func (o *partitionedOutput) Commit() error {
 	var moves moves
 	staging := hiddenName(o.target.Path)
 	folders := slices.Sorted(maps.Keys(o.partitions))
-	staged := func(state string, i int) string { return filepath.Join(staging, state+strconv.Itoa(i)) }
+	fresh := func(i int) string { return filepath.Join(staging, "new"+strconv.Itoa(i)) }
 	err := moves.makeFolders(staging)
 	if err == nil {
-		err = inParallel(len(folders), func(i int) error { return o.write(staged("new", i), o.partitions[folders[i]]) })
+		err = inParallel(len(folders), func(i int) error { return o.write(fresh(i), o.partitions[folders[i]]) })
 	}
-	for i := 0; i < len(folders) && err == nil; i++ {
-		if err = o.checkVacant(folders[i]); err == nil {
-			err = moves.replace(filepath.Join(o.target.Path, folders[i]), staged("new", i), staged("old", i))
+	if err != nil {
+		return errors.Join(inFile(o.target.Path, err), moves.undo(staging))
+	}
+	return o.swapIn(&moves, staging, folders, fresh)
+}
+
+// swapIn puts each fresh folder in the place of a partition's, or else none, and removes the staging folder.
+func (o *partitionedOutput) swapIn(moves *moves, staging string, folders []string, fresh func(i int) string) error {
+	for i, folder := range folders {
+		err := o.checkVacant(folder)
+		if err == nil {
+			err = moves.replace(filepath.Join(o.target.Path, folder), fresh(i), filepath.Join(staging, "old"+strconv.Itoa(i)))
+		}
+		if err != nil {
+			return errors.Join(inFile(o.target.Path, err), moves.undo(staging))
 		}
 	}
-	if err == nil {
-		return os.RemoveAll(staging)
-	}
-	return errors.Join(inFile(o.target.Path, err), moves.undo(staging))
+	return os.RemoveAll(staging)
 }
 
 // write makes a folder with a partition's one file in it.

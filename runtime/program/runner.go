@@ -14,6 +14,7 @@ import (
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/exec"
 	"github.com/sqlc-gen/sqlc-gen/runtime/files"
+	"github.com/sqlc-gen/sqlc-gen/runtime/progress"
 	"github.com/sqlc-gen/sqlc-gen/runtime/script"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -55,6 +56,7 @@ type Call struct {
 // Do runs a step. If that fails, the runner is as it was.
 func (r *Runner) Do(ctx context.Context, step *script.Step, call Call) (err error) {
 	defer Recover(&err)
+	ctx = labelStep(ctx, step)
 	args, err := r.Args(ctx, step, call.Args)
 	if err != nil {
 		return err
@@ -75,15 +77,27 @@ func (r *Runner) Do(ctx context.Context, step *script.Step, call Call) (err erro
 	case script.List:
 		return r.write(ctx, r.listing(step.Listing), nil, call.Results)
 	case script.Explain:
-		if call.Plans != nil {
-			_, err := io.WriteString(call.Plans, step.Text)
-			return err
-		}
-		return r.write(ctx, explanation(step.Text), nil, call.Results)
+		return r.explain(ctx, step, args, call)
 	case script.Print:
 		return r.write(ctx, step.Query, args, call.Results)
 	}
 	return nil
+}
+
+func (r *Runner) explain(ctx context.Context, step *script.Step, args Args, call Call) error {
+	text := step.Text
+	if step.Query != nil {
+		row, err := r.row(ctx, step.Query, args)
+		if err != nil {
+			return err
+		}
+		text = row[0].Str
+	}
+	if call.Plans == nil {
+		return r.write(ctx, Explanation(text), nil, call.Results)
+	}
+	_, err := io.WriteString(call.Plans, text)
+	return err
 }
 
 // Recover, when deferred, turns a panic into an internal error. $SQLC_GEN_DEBUG adds the stack.
@@ -124,17 +138,22 @@ func (r *Runner) write(ctx context.Context, q *script.Query, args Args, open Res
 		return err
 	}
 	if open == nil {
-		return q.Plan.Run(ctx, env, Discard)
+		return r.execute(ctx, q, env, Discard)
 	}
 	out, err := open(ctx, q.Fields)
 	if err != nil {
 		return err
 	}
 	defer out.Abort()
-	if err := q.Plan.Run(ctx, env, out); err != nil {
+	if err := r.execute(ctx, q, env, out); err != nil {
 		return err
 	}
 	return out.Commit()
+}
+
+// Copier is a plan that runs elsewhere, and writes its files from there.
+type Copier interface {
+	Copy(ctx context.Context, env exec.Env, target files.Target) error
 }
 
 func (r *Runner) copy(ctx context.Context, step *script.Step, args Args) error {
@@ -149,6 +168,14 @@ func (r *Runner) copy(ctx context.Context, step *script.Step, args Args) error {
 	}
 	if _, err := os.Lstat(target.Path); err == nil && to.MustBeNew && to.PartitionBy == nil {
 		return fmt.Errorf("%s exists already; CREATE OR REPLACE overwrites it", target.Path)
+	}
+	defer progress.Begin(ctx, "writing "+target.Path)()
+	if remote, ok := step.Query.Plan.(Copier); ok && !files.IsStream(target.Path) {
+		env, err := r.Env(step.Query, args)
+		if err != nil {
+			return err
+		}
+		return remote.Copy(ctx, env, target)
 	}
 	return r.write(ctx, step.Query, args, func(ctx context.Context, fields []vec.Field) (files.Output, error) {
 		return files.Create(ctx, target, fields)
