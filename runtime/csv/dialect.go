@@ -22,7 +22,7 @@ type dialect struct {
 	// nesting holds the delimiters within Hive's lists, maps and structs, from the outside in.
 	nesting string
 
-	header, trim, keepEmptyRows, padRows, multiline, allText bool
+	header, trim, keepEmptyRows, padRows, cutRows, multiline, allText bool
 
 	// skip is the length of what comes before the first row, and width is the number of fields in a row.
 	skip, width int
@@ -32,7 +32,7 @@ type dialect struct {
 var (
 	sharedOptions = []string{"delimiter", "quote", "escape", "null", "header"}
 	readOptions   = slices.Concat(sharedOptions, cell.NotationOptions, chunk.Options, []string{
-		"skip", "comment", "line_delimiter", "trim", "keep_empty_rows", "null_padding", "multiline", "all_varchar",
+		"skip", "comment", "line_delimiter", "trim", "keep_empty_rows", "null_padding", "drop_extra_fields", "multiline", "all_varchar",
 		"collection_delimiter", "map_key_delimiter",
 	})
 	writeOptions = slices.Concat(sharedOptions, []string{"compression", "collection_delimiter", "map_key_delimiter"})
@@ -94,7 +94,7 @@ func (f *format) newDialect(o files.Options) (*dialect, error) {
 		d.nesting = string([]byte{first, character("map_key_delimiter", 3), 4, 5, 6, 7, 8})
 	}
 	d.header, d.trim, d.multiline, d.allText = flag("header"), flag("trim"), flag("multiline"), flag("all_varchar")
-	d.keepEmptyRows, d.padRows = flag("keep_empty_rows"), flag("null_padding")
+	d.keepEmptyRows, d.padRows, d.cutRows = flag("keep_empty_rows"), flag("null_padding"), flag("drop_extra_fields")
 	notation, err := cell.NotationOf(o)
 	d.notation = notation
 	if d.delimiter == "" || d.newline == 0 || strings.ContainsAny(d.delimiter+string(d.newline), d.specials()) || strings.IndexByte(d.delimiter, d.newline) >= 0 {

@@ -18,7 +18,7 @@ func NewHiveRows(name string, source *files.Source) (HiveRows, error) {
 	f := *Hive.(*format)
 	f.name = name
 	options, err := f.settings(source.Options, []string{
-		"delimiter", "escape", "null", "collection_delimiter", "map_key_delimiter", "line_delimiter", "compression",
+		"delimiter", "escape", "null", "collection_delimiter", "map_key_delimiter", "line_delimiter", "drop_extra_fields", "compression",
 	})
 	options["line_delimiter"] = string(rune(RowEnd))
 	d, dialectErr := f.newDialect(options)

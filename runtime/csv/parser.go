@@ -69,8 +69,11 @@ func (p *parser) checkRow(first, fields int) (keep bool, err error) {
 	case fields < p.width && !p.padRows && !blank:
 		err = fmt.Errorf("the row has %d of %d fields; set the option null_padding to read the rest as NULL", fields, p.width)
 		return false, &chunk.Fault{At: int(p.ends[first+fields]), Err: err}
-	case !p.blank(first+p.width, first+fields):
+	case !p.cutRows && !p.blank(first+p.width, first+fields):
 		err = fmt.Errorf("the row has %d fields, not %d; a field that holds %q needs quotes", fields, p.width, p.delimiter)
+		if p.quote == 0 {
+			err = fmt.Errorf("the row has %d fields, not %d; set the option drop_extra_fields to pass over the rest", fields, p.width)
+		}
 		return false, &chunk.Fault{At: p.start(first + p.width), Err: err}
 	}
 	p.short = p.short || fields < p.width

@@ -224,7 +224,7 @@ func (r *reader) extend(n int) error {
 	r.buffer = slices.Grow(append(r.buffer[:0], r.window...), n)
 	r.window = r.buffer[:held+n]
 	_, err := r.handle.ReadAt(r.window[held:], r.offset+int64(held))
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return ErrCutOff
 	}
 	return err

@@ -103,6 +103,8 @@ var cases = []struct {
 		options: files.Options{"hive_rows": "true", "delimiter": ","}, want: "key INTEGER, value VARCHAR\n2|x"},
 	{name: "row", file: hiveRow("1\x01two\nlines\r\x013\x02\\N"), columns: hiveColumns, want: hiveHeading + "\n1|two\nlines\r|[3, NULL]"},
 	{name: "short row", file: hiveRow("\\N"), columns: hiveColumns, want: hiveHeading + "\n∅|∅|∅"},
+	{name: "long row", file: hiveRow("1\x01a\x012\x01b"), columns: hiveColumns, want: "set the option drop_extra_fields to pass over the rest"},
+	{name: "cut row", file: hiveRow("1\x01a\x012\x01b"), columns: hiveColumns, options: files.Options{"drop_extra_fields": "true"}, want: hiveHeading + "\n1|a|[2]"},
 	{name: "empty row", file: hiveRow(""), columns: hiveColumns, want: hiveHeading + "\n∅|∅|∅"},
 	{name: "no records", file: write(byBlock, "Text", "Text"), want: "key VARCHAR, value VARCHAR"},
 
