@@ -17,7 +17,7 @@ func init() {
 	register("Text",
 		row("printf format_string", "Fills in a format as C does. The flag , groups thousands.", "printf('%-3s|%05.1f|%,d', 'a', 2.5, 1234)", "a  |002.5|1,234",
 			filled.builds(filling(false))),
-		row("format", "Fills in a format as Python does.", "format('{1}: {0:>8,.2f}', 1234.5, 'a')", "a: 1,234.50", filled.builds(filling(true))),
+		row("format", "Fills in a format as Python does.", "format('{1}: {0:.2f}', 1234.5, 'a')", "a: 1234.50", filled.builds(filling(true))),
 	)
 	register("Hashes and encodings",
 		row("md5", "The MD5 hash, in hexadecimal.", "left(md5('a'), 8)", "0cc175b9", bytes.gives(varchar, total1(digest.MD5))),
