@@ -23,7 +23,9 @@ type Config struct {
 	Seed    uint64
 	Queries int
 	// Only, if not 0, is the number of the one query to run.
-	Only     int
+	Only int
+	// Large is the percentage of queries that may read the largest tables.
+	Large    int
 	Compiled bool
 	Settings program.Settings
 	// Dir takes the tables' files, and the scripts that declare them.
@@ -53,6 +55,7 @@ const queriesPerBuild = 100
 // Run tests the queries of one seed.
 func Run(ctx context.Context, config Config) (Tally, error) {
 	generator := random.New(config.Seed)
+	generator.Large = config.Large
 	t, err := newTester(ctx, config, generator.Tables)
 	if err != nil {
 		return nil, err

@@ -10,9 +10,9 @@ import (
 
 func TestRandomQueriesAgree(t *testing.T) {
 	for name, config := range map[string]Config{
-		"compiled": {Seed: 1, Queries: 100, Compiled: true, Settings: program.Settings{Threads: 1}},
-		"threads":  {Seed: 2, Queries: 400, Settings: program.Settings{Threads: 3}},
-		"spilling": {Seed: 3, Queries: 150, Settings: program.Settings{Threads: 2, MemoryLimit: 1}},
+		"compiled": {Seed: 1, Queries: 100, Compiled: true, Large: 8, Settings: program.Settings{Threads: 1}},
+		"threads":  {Seed: 2, Queries: 400, Large: 8, Settings: program.Settings{Threads: 3}},
+		"spilling": {Seed: 3, Queries: 150, Large: 8, Settings: program.Settings{Threads: 2, MemoryLimit: 1}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -36,7 +36,7 @@ func TestRandomQueriesAgree(t *testing.T) {
 // DuckDB is given one row more than sqlc-gen, which the tester must notice and show briefly.
 func TestFindsAndShrinksADifference(t *testing.T) {
 	generator := random.New(4)
-	tester, err := newTester(t.Context(), Config{Dir: t.TempDir()}, generator.Tables[:7])
+	tester, err := newTester(t.Context(), Config{Dir: t.TempDir()}, generator.Tables)
 	if err != nil {
 		t.Fatal(err)
 	}

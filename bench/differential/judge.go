@@ -27,8 +27,9 @@ const (
 	// to evaluate. SQL leaves that open. Strict queries are what checks these errors.
 	OneFailed Verdict = "bad value met by one engine only"
 	// NoReference means that DuckDB refused the query, broke or ran out of time.
-	NoReference Verdict = "no answer from DuckDB"
-	Unsupported Verdict = "not supported"
+	NoReference     Verdict = "no answer from DuckDB"
+	Unsupported     Verdict = "not supported"
+	SlowUnoptimized Verdict = "too slow with our optimizer off"
 )
 
 // The verdicts that show a fault.
@@ -46,7 +47,7 @@ func (v Verdict) IsFault() bool { return strings.ToUpper(string(v)) == string(v)
 
 const (
 	duckPatience   = 5 * time.Second
-	ourPatience    = time.Minute
+	ourPatience    = 30 * time.Second
 	shrinkPatience = 20 * time.Second
 )
 
@@ -103,6 +104,9 @@ func (t *tester) judge(ctx context.Context, q *trial, ways []way) (finding Findi
 	for _, w := range ways {
 		got := within(ctx, ourPatience, w.answer, query)
 		verdict, detail := compare(q, got, want)
+		if verdict == TooSlow && w.product != t.ways[0].product {
+			verdict = SlowUnoptimized
+		}
 		if verdict.IsFault() || verdict == OneFailed {
 			if second, _ := compare(q, got, retried()); second == Agreed || second == BothFailed {
 				verdict = AgreedUnoptimized

@@ -21,6 +21,7 @@ var (
 	seeds    = flag.Uint64("seeds", 1, "how many seeds to run, each with tables of its own")
 	queries  = flag.Int("queries", 1000, "queries for each seed")
 	only     = flag.Int("only", 0, "run just the query with this `number`")
+	large    = flag.Int("large", 8, "the `percentage` of queries that may read the largest tables")
 	compiled = flag.Bool("compiled", false, "also run each query compiled")
 	threads  = flag.Int("threads", 3, "threads for sqlc-gen")
 	limit    = flag.Int64("memory-limit", 0, "memory limit in `bytes`; 1 makes every operator spill")
@@ -82,7 +83,7 @@ func work() error {
 		return err
 	}
 	keep := false
-	config := differential.Config{Seed: *seed, Queries: *queries, Only: *only, Compiled: *compiled, Dir: dir}
+	config := differential.Config{Seed: *seed, Queries: *queries, Only: *only, Large: *large, Compiled: *compiled, Dir: dir}
 	config.Settings.Threads, config.Settings.MemoryLimit = *threads, *limit
 	config.Report = func(f differential.Finding) {
 		if f.Verdict.IsFault() || *verbose {

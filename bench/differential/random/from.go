@@ -19,6 +19,8 @@ func (g *Generator) source(r request) relation {
 		return g.aliased(pick(g, shared...))
 	case n < 25 && r.depth > 0:
 		return g.derived(request{depth: r.depth - 1, rows: r.rows, outer: r.outer})
+	case n > 94 && n < 97:
+		return g.using(r.rows)
 	case n > 96:
 		return g.literalRows()
 	}
@@ -31,7 +33,7 @@ func (g *Generator) base(rows int) relation {
 	t := pick(g, fitting[2:]...)
 	if g.chance(6) {
 		t = pick(g, fitting[:2]...)
-	} else if rows > smallWork && g.chance(60) {
+	} else if rows > smallWork && g.chance(70) {
 		t = pick(g, fitting[len(fitting)-2:]...)
 	}
 	table := g.aliased(relation{sql: sql(t.Name), columns: t.columns, rows: t.rows})
@@ -43,6 +45,21 @@ func (g *Generator) derived(r request) relation {
 	q := g.query(r)
 	q.sql = sql("(%s)", q.sql)
 	return g.aliased(q)
+}
+
+// using joins two queries by the name of a column.
+func (g *Generator) using(rows int) relation {
+	key, left, right := pick[class](g, "int", "int", "text", "decimal"), g.base(min(rows, 60)), g.base(60)
+	side := func(from relation, name string) (*node, column) {
+		s := scope{columns: from.columns}
+		other := pick(g, from.columns...)
+		return sql("(SELECT %s AS k, %s AS "+name+" FROM %s) "+g.name("r"), g.leaf(key, s), other.sql, from.sql), column{sql(name), other.class, 1}
+	}
+	l, a := side(left, "a")
+	r, b := side(right, "b")
+	kind := pick(g, "", "LEFT ", "RIGHT ", "FULL ")
+	text := pick(g, "%s NATURAL "+kind+"JOIN %s", "%s "+kind+"JOIN %s USING (k)")
+	return g.aliased(relation{sql: sql("(SELECT * FROM "+text+")", l, r), columns: []column{{sql("k"), key, 1}, a, b}, rows: max(1, left.rows*right.rows/2)})
 }
 
 func (g *Generator) literalRows() relation {
@@ -63,7 +80,7 @@ func (g *Generator) aliased(q relation) relation {
 	for i, c := range q.columns {
 		q.columns[i].sql = sql(alias+".%s", c.sql)
 	}
-	q.identity = names(q.columns)
+	q.identity, q.aliases = names(q.columns), []string{alias}
 	return q
 }
 
@@ -73,6 +90,9 @@ func (g *Generator) link(left, right []column, operator string) (*node, int) {
 		c := pick(g, classes...)
 		if l, r := ofClass(left, c), ofClass(right, c); len(l) > 0 && len(r) > 0 {
 			a, b := pick(g, l...), pick(g, r...)
+			if g.chance(35) {
+				b = r[0] // in a table, the first integer column is its key
+			}
 			return sql("(%s "+operator+" %s)", a.sql, b.sql), max(a.distinct, b.distinct, 1)
 		}
 	}
@@ -127,6 +147,9 @@ func (g *Generator) joinCondition(left, right relation, r request) (on *node, di
 		conditions = append(conditions, second)
 	}
 	if g.chance(20) {
+		if both.rows = r.rows / max(1, left.rows*right.rows); both.rows >= 15 {
+			both.subqueries = min(r.depth, 1)
+		}
 		conditions = append(conditions, g.condition(both))
 	}
 	if left.rows*right.rows <= r.rows && g.chance(10) {
@@ -145,6 +168,7 @@ func (g *Generator) joined(left, right relation, on *node, rows int) relation {
 		sql:     sql("%s %sJOIN %s ON %s", left.sql, optional(kind), right.sql, on).or(left.sql, right.sql),
 		columns: slices.Concat(left.columns, right.columns), rows: rows,
 		identity: slices.Concat(left.identity, right.identity), unique: left.unique && right.unique,
+		aliases: slices.Concat(left.aliases, right.aliases),
 	}
 }
 

@@ -25,6 +25,7 @@ type relation struct {
 	// identity holds columns in which rows differ unless they are alike in all, and unique says that none are alike.
 	identity []*node
 	unique   bool
+	aliases  []string
 }
 
 func (r relation) classes() (classes []class) {
@@ -106,14 +107,27 @@ func (g *Generator) selection(r request, shaper func(relation, scope) shape) rel
 		items = append(items, sql("%s AS "+name, item.sql))
 		q.columns = append(q.columns, column{sql(name), c, item.distinct})
 	}
-	distinct := sql("")
+	distinct, order := sql(""), sql("")
 	if r.inexact && g.chance(50) {
 		items = append(items, sql("%s AS "+g.name("c"), shape.inexact()))
 	} else if g.chance(12) {
 		distinct = optional("DISTINCT ")
+	} else if !r.inexact && g.chance(4) {
+		distinct, order = sql("DISTINCT ON (%s) ", q.columns[0].sql), sql(" ORDER BY ALL")
 	}
-	q.sql = sql("SELECT %s%s FROM %s%s%s", distinct, list(", ", items), from.sql, where, shape.clauses)
+	q.sql = sql("SELECT %s%s%s FROM %s%s%s%s", g.hint(from), distinct, list(", ", items), from.sql, where, shape.clauses, order)
+	if order.text != "" {
+		q.sql = sql("SELECT * FROM (%s) "+g.name("r"), q.sql)
+	}
 	return q
+}
+
+// hint steers a join, in what DuckDB takes for a comment.
+func (g *Generator) hint(from relation) *node {
+	if len(from.aliases) < 2 || g.chance(80) {
+		return sql("")
+	}
+	return optional("/*+ " + pick(g, "MERGE", "MERGE", "BROADCAST") + "(" + pick(g, from.aliases...) + ") */ ")
 }
 
 func (g *Generator) where(s scope) *node {
@@ -170,7 +184,10 @@ func (g *Generator) grouped(from relation, s scope) shape {
 	switch n := g.rand.IntN(100); {
 	case n < 25:
 		grouping, flags = g.groupingSets(names(keys)), sql("grouping(%s)", list(", ", names(keys)))
-	case n < 50:
+	case n < 35:
+		keys = append(keys, from.columns[0])
+		after.columns, grouping = keys, list(", ", names(keys))
+	case n < 55:
 		c := g.class(input)
 		keys[0] = column{g.form(c, c, input, 2), c, 1}
 		grouping = list(", ", names(keys))

@@ -14,6 +14,8 @@ import (
 // Generator makes queries over its tables.
 type Generator struct {
 	Tables []*Table
+	// Large is the percentage of queries that may read the largest tables.
+	Large int
 
 	rand  *rand.Rand
 	names int
@@ -42,12 +44,12 @@ type Query struct {
 // Query makes the next query.
 func (g *Generator) Query() *Query {
 	g.names, g.shared = 0, nil
-	if g.chance(15) {
+	if g.chance(25) {
 		return &Query{Strict: true, root: g.probe(), order: sql("")}
 	}
 	r := request{depth: g.between(0, 3), rows: smallWork, inexact: g.chance(50)}
-	if g.chance(12) {
-		r.depth, r.rows = g.between(0, 2), largeWork
+	if g.chance(g.Large) {
+		r.depth, r.rows = pick(g, 0, 0, 1, 2), largeWork
 	}
 	with, body, order := g.with(r), g.body(r), sql("")
 	if !r.inexact && g.chance(70) {
