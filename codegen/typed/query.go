@@ -94,10 +94,14 @@ func (q *query) compile(ctx context.Context) error {
 	if err := q.findInputs(); err != nil {
 		return err
 	}
-	if err := q.checkUsable(compiled.Main.Plan.Physical.Query); err != nil {
+	rewritten, err := optimize.Optimize(q.bound, optimize.Options{NoCostModel: true})
+	if err != nil {
 		return err
 	}
-	if err := q.chooseTypes(); err != nil {
+	if err := q.checkUsable(rewritten); err != nil {
+		return err
+	}
+	if err := q.chooseTypes(q.columns(rewritten)); err != nil {
 		return err
 	}
 	return q.choosePlans()

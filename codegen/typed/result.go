@@ -12,7 +12,6 @@ import (
 	"github.com/sqlc-gen/sqlc-gen/internal/naming"
 	"github.com/sqlc-gen/sqlc-gen/logical"
 	"github.com/sqlc-gen/sqlc-gen/logical/function"
-	"github.com/sqlc-gen/sqlc-gen/optimize"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
@@ -62,7 +61,7 @@ func (f *file) goType(t vec.Type, o origin, name string) *gopkg.Type {
 	return f.pkg.Scalar(t)
 }
 
-func (q *query) chooseTypes() error {
+func (q *query) chooseTypes(columns []vec.Field) error {
 	origins := q.trace()
 	for _, p := range q.bound.Params {
 		typed := param{Param: p}
@@ -71,10 +70,6 @@ func (q *query) chooseTypes() error {
 			typed.goType = q.goType(p.Type, o, naming.Exported(q.name)+naming.Exported(p.Name)).NullableIf(p.Nullable)
 		}
 		q.params = append(q.params, typed)
-	}
-	columns, err := q.columns()
-	if err != nil {
-		return err
 	}
 	if named := q.syntax.RowType; named.Name != "" {
 		return diag.At(named.Span, q.useType(named.Name, columns))
@@ -91,16 +86,12 @@ func (q *query) chooseTypes() error {
 }
 
 // columns returns the result's schema. Rewriting can prove more columns NOT NULL, as by making an outer join inner.
-func (q *query) columns() ([]vec.Field, error) {
-	rewritten, err := optimize.Optimize(q.bound, optimize.Options{NoCostModel: true})
-	if err != nil {
-		return nil, err
-	}
+func (q *query) columns(rewritten *logical.Query) []vec.Field {
 	columns := q.bound.Fields()
 	for i, f := range rewritten.Fields() {
 		columns[i].NotNull = columns[i].NotNull || f.NotNull
 	}
-	return columns, nil
+	return columns
 }
 
 // useType has the query give a type that exists, and casts its columns to suit.

@@ -37,11 +37,21 @@ func (s *slice[T]) Scan(context.Context, *vec.ScanRequest) (vec.Scanner, error) 
 type sliceScan[T any] struct {
 	*slice[T]
 	claimed atomic.Int64
+	// only is the reader of a table too small for a second.
+	only reader[T]
 }
 
-func (s *sliceScan[T]) Morsels() int          { return (len(s.rows) + morselRows - 1) / morselRows }
-func (s *sliceScan[T]) NewReader() vec.Reader { return &reader[T]{source: s, load: s.load} }
-func (s *sliceScan[T]) Close() error          { return nil }
+func (s *sliceScan[T]) Morsels() int { return (len(s.rows) + morselRows - 1) / morselRows }
+func (s *sliceScan[T]) Close() error { return nil }
+
+func (s *sliceScan[T]) NewReader() vec.Reader {
+	r := &s.only
+	if s.Morsels() > 1 {
+		r = new(reader[T])
+	}
+	r.source, r.load = s, s.load
+	return r
+}
 
 func (s *sliceScan[T]) claim() (int, []T, error) {
 	morsel := int(s.claimed.Add(1) - 1)

@@ -1,0 +1,2 @@
+-- name: other :iter
+SELECT result(func) FROM "select" JOIN "type" USING (func) WHERE func <> :yield;
