@@ -10,7 +10,6 @@ import (
 	"github.com/sqlc-gen/sqlc-gen/internal/engine"
 	"github.com/sqlc-gen/sqlc-gen/internal/planner"
 	"github.com/sqlc-gen/sqlc-gen/runtime/program"
-	"github.com/sqlc-gen/sqlc-gen/runtime/script"
 )
 
 // BuildOptions says what Build makes.
@@ -84,13 +83,4 @@ func install(built, path string) error {
 		return err
 	}
 	return toolchain.WriteFile(path, data, 0o755)
-}
-
-// OpenPlugin loads a plugin that Build made, for package program to run. It cannot be unloaded.
-func OpenPlugin(path string) (*script.Script, error) {
-	plugin, err := toolchain.New(RuntimeSource(), "").Open(path)
-	if err != nil {
-		return nil, err
-	}
-	return toolchain.Variable[*script.Script](plugin, generated.ScriptVariable)
 }

@@ -14,6 +14,10 @@ import (
 	"github.com/sqlc-gen/sqlc-gen/runtime/script"
 )
 
+// Call gives a script its parameters and takes its results, a batch at a time.
+// It is for tools; Query gives and takes Go values.
+type Call = program.Call
+
 // Run runs a script's statements in order, up to the first that fails.
 func (s *Session) Run(ctx context.Context, script *Script, call Call) error {
 	var ahead []*planner.Prepared

@@ -1,9 +1,6 @@
-// Package sqlcgen runs analytical SQL over files and tables in memory, either by
-// compiling each query to Go or with an interpreter. A Session is the way in.
 package sqlcgen
 
 import (
-	"context"
 	"io"
 	"strings"
 	"sync"
@@ -109,16 +106,4 @@ func (s *Session) Close() {
 	if s.engine.Close(); s.spark != nil {
 		s.spark.Close()
 	}
-}
-
-// Call gives an execution its parameters, and takes its results.
-type Call = program.Call
-
-// Exec runs the statements of sql in order, up to the first that fails.
-func (s *Session) Exec(ctx context.Context, sql string, call Call) error {
-	script, err := Parse("<sql>", sql)
-	if err != nil {
-		return err
-	}
-	return s.Run(ctx, script, call)
 }

@@ -29,7 +29,7 @@ func wantRows(t *testing.T, s *Session, sql string, want ...string) {
 
 func wantFailure(t *testing.T, s *Session, sql, want string) {
 	t.Helper()
-	if err := s.Exec(t.Context(), sql, Call{}); err == nil || !strings.Contains(err.Error(), want) {
+	if err := s.Exec(t.Context(), sql); err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("%s\ngave the error %v; want one with %q", sql, err, want)
 	}
 }
@@ -87,7 +87,7 @@ func TestAutoChangesOverWhileRunning(t *testing.T) {
 	// The table compiles the plan when it is half read, as a build in the background would.
 	var plan *engine.Plan
 	s.engine.Observe = func(p *engine.Plan) { plan = p }
-	must(t, s.Exec(t.Context(), "CREATE TABLE stored AS SELECT range AS n FROM range(100000)", Call{}))
+	must(t, s.Exec(t.Context(), "CREATE TABLE stored AS SELECT range AS n FROM range(100000)"))
 	for _, c := range [][2]string{
 		{"SELECT sum(n * 2), count(*), max(n), avg(n) FROM t WHERE n % 2 = 1 GROUP BY n < 0", "5000000000 | 50000 | 99999 | 50000.0"},
 		{"SELECT max(CAST(n AS VARCHAR)), median(n), len(list(n + 1)) FROM t", "99999 | 49999.5 | 100000"},
@@ -107,7 +107,7 @@ func attachWatched(t *testing.T, s *Session, watch func(batches int) error) {
 	t.Helper()
 	statement, err := s.Prepare(t.Context(), "SELECT * FROM stored")
 	must(t, err)
-	must(t, s.planner.Try(t.Context(), statement.prepared, func(compiled *planner.Statement, r *program.Runner) error {
+	must(t, s.planner.Try(t.Context(), &planner.Prepared{Syntax: statement.template.Syntax}, func(compiled *planner.Statement, r *program.Runner) error {
 		rows := r.Table(compiled.Main.Script.Tables[0]).Rows
 		s.planner.Attach("t", rows.Fields(), watchedTable{rows, watch}, nil)
 		return nil
@@ -154,7 +154,7 @@ func TestCompiledInAChildProcess(t *testing.T) {
 	writeFile(t, dir, "days/day=2/a.csv", "n\n5\n6\n")
 	s := newSession(t, Config{Codegen: CodegenOff, DataDir: dir})
 	s.engine.Children = true
-	must(t, s.Exec(t.Context(), "CREATE TABLE t AS SELECT range AS n, nullif('v' || range % 3, 'v0') AS v FROM range(100000); SET codegen = on", Call{}))
+	must(t, s.Exec(t.Context(), "CREATE TABLE t AS SELECT range AS n, nullif('v' || range % 3, 'v0') AS v FROM range(100000); SET codegen = on"))
 	wantRows(t, s, `
 		SELECT a.v, sum(b.n + 1) FROM t a JOIN t b USING (n) WHERE n < 6 GROUP BY 1 ORDER BY 1;
 		SELECT n * 2 FROM t LIMIT 2;
@@ -166,15 +166,15 @@ func TestCompiledInAChildProcess(t *testing.T) {
 
 func TestQueriesRunBesideInserts(t *testing.T) {
 	s := newSession(t, Config{Codegen: CodegenOff})
-	must(t, s.Exec(t.Context(), "CREATE TABLE t (n INTEGER)", Call{}))
+	must(t, s.Exec(t.Context(), "CREATE TABLE t (n INTEGER)"))
 	balance, err := s.Prepare(t.Context(), "SELECT error('a query saw half an insert') FROM t HAVING sum(n) <> 0")
 	must(t, err)
 	var users sync.WaitGroup
 	for range 4 {
 		users.Go(func() {
 			for i := range 50 {
-				err := s.Exec(t.Context(), fmt.Sprintf("INSERT INTO t VALUES (%d), (-%[1]d)", i), Call{})
-				if err = errors.Join(err, balance.Run(t.Context(), Call{})); err != nil {
+				err := s.Exec(t.Context(), fmt.Sprintf("INSERT INTO t VALUES (%d), (-%[1]d)", i))
+				if err = errors.Join(err, balance.Query().Exec(t.Context())); err != nil {
 					t.Error(err)
 				}
 			}
@@ -207,11 +207,11 @@ func TestFailuresLeaveTheSessionUsable(t *testing.T) {
 
 func BenchmarkWarmExecute(b *testing.B) {
 	s := newSession(b, Config{Codegen: CodegenOff})
-	must(b, s.Exec(b.Context(), "CREATE TABLE t AS SELECT 1 AS n; PREPARE plain AS FROM t; PREPARE given AS FROM t WHERE n = $1", Call{}))
+	must(b, s.Exec(b.Context(), "CREATE TABLE t AS SELECT 1 AS n; PREPARE plain AS FROM t; PREPARE given AS FROM t WHERE n = $1"))
 	for _, sql := range []string{"EXECUTE plain", "EXECUTE given(1)"} {
 		b.Run(sql, func(b *testing.B) {
 			for b.Loop() {
-				must(b, s.Exec(b.Context(), sql, Call{}))
+				must(b, s.Exec(b.Context(), sql))
 			}
 		})
 	}

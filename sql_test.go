@@ -34,7 +34,7 @@ func TestSQL(t *testing.T) {
 				must(t, os.WriteFile(path, []byte(file.String()), 0o644))
 			}
 			unoptimized := newSession(t, Config{Codegen: CodegenOff})
-			must(t, unoptimized.Exec(t.Context(), "SET optimizer = off; SET cost_model = off", Call{}))
+			must(t, unoptimized.Exec(t.Context(), "SET optimizer = off; SET cost_model = off"))
 			file.run(t, "unoptimized", unoptimized)
 			file.run(t, "spilling", newSession(t, Config{Codegen: CodegenOff, MemoryLimit: 1, Threads: 3}))
 			if !testing.Short() {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlc-gen/sqlc-gen/internal/gotype"
 	"github.com/sqlc-gen/sqlc-gen/internal/naming"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -84,7 +85,7 @@ func (m mapper) flatten(s *types.Struct, path []string) (fields []Field, _ error
 			continue
 		}
 		var err error
-		if m.decimal, err = decimalOf(tag); err != nil {
+		if m.decimal, err = gotype.DecimalTag(tag); err != nil {
 			return nil, m.errorf(v.Pos(), "%w", err)
 		}
 		f := Field{Column: cmp.Or(name, naming.Snake(v.Name())), Path: own, declared: v, depth: len(path)}
@@ -124,19 +125,6 @@ func (m mapper) promote(v *types.Var, inner *types.Struct, path []string) ([]Fie
 }
 
 func (m mapper) disable(f *Field, reason error) {
-	f.Type = m.Scalar(vec.Blob.Type())
+	f.Type = m.Scalar(vec.Blob.Type()).NullableIf(true)
 	f.Unusable = fmt.Errorf("the field %s at %s cannot be used: %w", f.Name(), m.Span(f.declared.Pos()), reason)
-}
-
-func decimalOf(tag reflect.StructTag) (vec.Type, error) {
-	text, given := tag.Lookup("decimal")
-	if !given {
-		return defaultDecimal, nil
-	}
-	var precision, scale int
-	_, err := fmt.Sscanf(text+"\n", "%d,%d\n", &precision, &scale)
-	if err != nil || precision < 1 || precision > vec.MaxDecimalDigits || scale < 0 || scale > precision {
-		return vec.Type{}, errors.New(`a decimal tag gives up to 38 digits and how many follow the point, like decimal:"12,2"`)
-	}
-	return vec.DecimalOf(precision, scale), nil
 }

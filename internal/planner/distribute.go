@@ -21,8 +21,8 @@ func (c *compilation) distribute(options distribute.Options) error {
 	return err
 }
 
-// describePlan prints the physical plan, or that of each stage on a cluster.
-func (q *Query) describePlan() string {
+// DescribePlan prints the physical plan, or that of each stage on a cluster.
+func (q *Query) DescribePlan() string {
 	if q.Stages != nil {
 		return q.Stages.String()
 	}

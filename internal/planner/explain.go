@@ -18,7 +18,7 @@ import (
 
 // explainers holds the modes of EXPLAIN that run nothing.
 var explainers = map[string]func(*Query, optimize.Options) (string, error){
-	"simple":   func(q *Query, _ optimize.Options) (string, error) { return q.describePlan(), nil },
+	"simple":   func(q *Query, _ optimize.Options) (string, error) { return q.DescribePlan(), nil },
 	"extended": explainStages,
 	"rules":    explainRules,
 	"cost":     explainCost,
@@ -54,7 +54,7 @@ func explainStages(q *Query, _ optimize.Options) (string, error) {
 		heading("Parsed") + parsed.String(),
 		heading("Analyzed") + logical.Format(q.Bound, nil),
 		heading("Optimized") + logical.Format(q.Plan.Physical.Query, nil),
-		heading("Physical") + q.describePlan(),
+		heading("Physical") + q.DescribePlan(),
 	}, "\n"), nil
 }
 

@@ -50,7 +50,7 @@ type Planner struct {
 
 	relations map[string]relation // by name in lower case
 	paths     map[string]int      // the tables that FROM clauses have named by path
-	prepared  map[string]*named
+	prepared  map[string]*Template
 	functions map[string]bind.Function
 	facts     map[int]*facts
 	// implied holds the declarations of the tables that no statement created.
@@ -64,7 +64,7 @@ type Planner struct {
 func New(config Config) *Planner {
 	p := &Planner{
 		config: config, relations: map[string]relation{}, paths: map[string]int{},
-		prepared: map[string]*named{}, functions: map[string]bind.Function{}, facts: map[int]*facts{},
+		prepared: map[string]*Template{}, functions: map[string]bind.Function{}, facts: map[int]*facts{},
 	}
 	for name := range config.Data {
 		p.relations[key(name)] = relation{name: name, offered: true}
@@ -86,10 +86,10 @@ func (p *Planner) Scratch() *Planner {
 	scratch := &Planner{
 		config:    Config{Runner: &runner, Engine: engine.New(nil), Data: p.config.Data, Optimize: quickly},
 		relations: maps.Clone(p.relations), paths: maps.Clone(p.paths), functions: p.functions,
-		prepared: map[string]*named{}, facts: map[int]*facts{}, numbers: p.numbers,
+		prepared: map[string]*Template{}, facts: map[int]*facts{}, numbers: p.numbers,
 	}
 	for name, n := range p.prepared {
-		scratch.prepared[name] = &named{syntax: n.syntax}
+		scratch.prepared[name] = &Template{Syntax: n.Syntax}
 	}
 	return scratch
 }
@@ -103,6 +103,12 @@ func (p *Planner) Attach(name string, fields []vec.Field, source vec.Table, stat
 	defer p.mutex.Unlock()
 	if number = p.relations[key(name)].number; number == 0 {
 		number = p.newNumber()
+	}
+	for k, r := range p.relations {
+		if r.uses[key(name)] && k != key(name) { // a cached view, which is now stale
+			p.config.Runner.Drop(r.number)
+			p.relations[k] = relation{name: r.name, view: r.view}
+		}
 	}
 	p.config.Runner.Attach(number, &script.Table{Name: name, Columns: fields}, source)
 	p.relations[key(name)], p.facts[number] = relation{name: name, number: number}, &facts{stats: stats}
@@ -147,6 +153,8 @@ func (p *Planner) reportLimit() {
 type Prepared struct {
 	Syntax  ast.Statement
 	Options bind.Options
+	// Sample has statistics drawn from the rows of files even where no plan depends on them, for estimates that are shown.
+	Sample bool
 
 	compiled *Statement
 }
@@ -261,7 +269,7 @@ func (p *Planner) retry(ctx context.Context, s *Prepared, commit bool, run func(
 
 func (p *Planner) attempt(ctx context.Context, s *Prepared, commit bool, run func(*Statement, *program.Runner) error) (err error) {
 	defer program.Recover(&err)
-	defer progress.Begin(ctx, "running")()
+	defer progress.Begin(ctx, "")()
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	compiled, err := p.current(ctx, s)

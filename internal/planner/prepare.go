@@ -1,38 +1,59 @@
 package planner
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/sqlc-gen/sqlc-gen/ast"
 	"github.com/sqlc-gen/sqlc-gen/internal/diag"
-	"github.com/sqlc-gen/sqlc-gen/logical"
 	"github.com/sqlc-gen/sqlc-gen/logical/bind"
 	"github.com/sqlc-gen/sqlc-gen/logical/function"
 	"github.com/sqlc-gen/sqlc-gen/runtime/script"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
-// named is a statement that PREPARE has named, compiled for each set of parameter types that it has been given.
-type named struct {
-	syntax   ast.Statement
+// Template is a statement that is compiled for each set of parameter types that it is given.
+type Template struct {
+	Syntax   ast.Statement
 	variants map[string]*Prepared
 }
 
-func (c *compilation) variant(n *named, options bind.Options) (*Statement, error) {
+func (t *Template) variant(options bind.Options) *Prepared {
 	signature := ""
-	if options.ParamTypes != nil {
+	if len(options.ParamTypes)+len(options.FixedTypes) > 0 {
 		signature = fmt.Sprint(options.ParamTypes, options.FixedTypes)
 	}
-	if n.variants[signature] == nil {
-		if n.variants == nil {
-			n.variants = map[string]*Prepared{}
+	if t.variants[signature] == nil {
+		if t.variants == nil {
+			t.variants = map[string]*Prepared{}
 		}
 		options.NullableParams = true
-		n.variants[signature] = &Prepared{Syntax: n.syntax, Options: options}
+		t.variants[signature] = &Prepared{Syntax: t.Syntax, Options: options}
 	}
-	return c.current(c.ctx, n.variants[signature])
+	return t.variants[signature]
+}
+
+// Fit compiles a template for values of the given types, by their parameters' names in lower case. Where
+// the statement has no meaning for a wider type, as a date plus a BIGINT has none, the caller must narrow the value.
+func (p *Planner) Fit(ctx context.Context, t *Template, given map[string]vec.Type) (*Prepared, *Statement, error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	plain := t.variant(bind.Options{ParamTypes: given})
+	compiled, err := p.current(ctx, plain)
+	if err != nil {
+		return nil, nil, place(t.Syntax, err)
+	}
+	params := compiled.Params()
+	if options, differs := typesFor(params, func(i int) vec.Type { return given[key(params[i].Name)] }); differs {
+		maps.Copy(options.ParamTypes, given)
+		fitted := t.variant(options)
+		if wider, err := p.current(ctx, fitted); err == nil {
+			return fitted, wider, nil
+		}
+	}
+	return plain, compiled, nil
 }
 
 func (c *compilation) prepare(s *ast.Prepare) error {
@@ -44,8 +65,8 @@ func (c *compilation) prepare(s *ast.Prepare) error {
 	case *ast.Prepare, *ast.Execute, *ast.Explain:
 		return diag.Errorf(inner.Pos(), "this statement cannot be prepared")
 	}
-	n := &named{syntax: s.Statement}
-	if _, err := c.variant(n, bind.Options{}); err != nil {
+	n := &Template{Syntax: s.Statement}
+	if _, err := c.current(c.ctx, n.variant(bind.Options{})); err != nil {
 		return err
 	}
 	c.onCommit(func() { c.prepared[key(s.Name.Name)] = n })
@@ -60,7 +81,7 @@ func (c *compilation) deallocate(s *ast.Deallocate) error {
 	return err
 }
 
-func (c *compilation) findPrepared(name ast.Ident) (*named, error) {
+func (c *compilation) findPrepared(name ast.Ident) (*Template, error) {
 	if n := c.prepared[key(name.Name)]; n != nil {
 		return n, nil
 	}
@@ -73,7 +94,7 @@ func (c *compilation) execute(s *ast.Execute) error {
 	if err != nil {
 		return err
 	}
-	compiled, err := c.variant(n, bind.Options{})
+	compiled, err := c.current(c.ctx, n.variant(bind.Options{}))
 	if err != nil {
 		return err
 	}
@@ -89,8 +110,8 @@ func (c *compilation) execute(s *ast.Execute) error {
 	if err != nil {
 		return err
 	}
-	if options, differs := typesFor(row.Output, compiled.Params()); differs {
-		if compiled, err = c.variant(n, options); err != nil {
+	if options, differs := typesFor(compiled.Params(), func(i int) vec.Type { return row.Output[i].Type }); differs {
+		if compiled, err = c.current(c.ctx, n.variant(options)); err != nil {
 			return err
 		}
 	}
@@ -141,13 +162,13 @@ func matchArgs(s *ast.Execute, params []script.Param) ([]ast.Expr, error) {
 
 // typesFor fits parameters to the values given, so that n > $1 with 1.5 is not n > 2.
 // It reports whether any may then get another type than the statement alone implies.
-func typesFor(args []*logical.Column, params []script.Param) (options bind.Options, differs bool) {
+func typesFor(params []script.Param, typeOf func(int) vec.Type) (options bind.Options, differs bool) {
 	options.ParamTypes, options.FixedTypes = map[string]vec.Type{}, map[string]vec.Type{}
 	for i, p := range params {
-		given := args[i].Type
+		given := typeOf(i)
 		common, related := function.Common(given, p.Type)
 		switch {
-		case given.ID == vec.Null || given.ID == vec.Varchar:
+		case given.ID == vec.Null || given.ID == vec.Varchar || given.ID == vec.List && given.Elem().ID == vec.Varchar:
 		case p.Type.ID == vec.Varchar:
 			options.ParamTypes[p.Name], differs = given, true
 		case related && !common.Equal(p.Type):

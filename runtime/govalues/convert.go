@@ -27,7 +27,8 @@ type Converter struct {
 // Err returns the first failure.
 func (c *Converter) Err() error { return c.err }
 
-func (c *Converter) fail(message string) {
+// Fail notes a failure.
+func (c *Converter) Fail(message string) {
 	if c.err == nil {
 		c.err = errors.New(message)
 	}
@@ -37,7 +38,7 @@ func (c *Converter) fail(message string) {
 func (c *Converter) WideDecimal(d runtime.Decimal, precision, scale int) vec.Int128 {
 	x, exact := d.Unscaled(precision, scale)
 	if !exact {
-		c.fail(d.String() + " does not fit " + vec.DecimalOf(precision, scale).String())
+		c.Fail(d.String() + " does not fit " + vec.DecimalOf(precision, scale).String())
 	}
 	return x
 }
@@ -51,7 +52,7 @@ func (c *Converter) Decimal(d runtime.Decimal, precision, scale int) int64 {
 func (c *Converter) Narrow(x vec.Int128) int64 {
 	narrow, fits := x.Narrow()
 	if !fits {
-		c.fail("overflow: " + runtime.NewWideDecimal(x, 0).String() + " does not fit an int64")
+		c.Fail("overflow: " + runtime.NewWideDecimal(x, 0).String() + " does not fit an int64")
 	}
 	return narrow
 }
@@ -59,7 +60,7 @@ func (c *Converter) Narrow(x vec.Int128) int64 {
 // Present reports whether an element is not NULL, and fails if it is.
 func (c *Converter) Present(e vec.Element) bool {
 	if e.IsNull() {
-		c.fail("a list, struct or map holds a NULL where its Go type has no pointer")
+		c.Fail("a list, struct or map holds a NULL where its Go type has no pointer")
 	}
 	return !e.IsNull()
 }

@@ -17,11 +17,16 @@ type collector[R any] struct {
 	read  Reader[R]
 	first []R
 	rest  [][]R
+	// wantsOne makes a second row an error.
+	wantsOne bool
 }
 
 func (c *collector[R]) NewPart() vec.Part { return newPart(c.read, c) }
 
 func (c *collector[R]) receive(rows []R) error {
+	if c.wantsOne && len(c.first)+len(rows) > 1 {
+		return ErrManyRows
+	}
 	if c.first == nil {
 		c.first = rows
 	} else {
@@ -42,6 +47,9 @@ type forwarder[R any] struct {
 	read Reader[R]
 	to   func([]R) error
 }
+
+// Forward returns a sink that passes rows to a function, in order and one call at a time.
+func Forward[R any](read Reader[R], to func([]R) error) vec.Sink { return &forwarder[R]{read, to} }
 
 func (f *forwarder[R]) NewPart() vec.Part      { return newPart(f.read, f) }
 func (f *forwarder[R]) receive(rows []R) error { return f.to(rows) }

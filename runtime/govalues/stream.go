@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/sqlc-gen/sqlc-gen/runtime/exec"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
@@ -29,7 +28,9 @@ func Stream[R any](ctx context.Context, call *Call, read Reader[R], yield func(R
 		env.Threads = 1
 		err = call.Plan.Run(ctx, env, &forwarder[R]{read, deliver})
 	default:
-		err = runAside(ctx, call.Plan, env, read, deliver)
+		err = Aside(ctx, deliver, func(ctx context.Context, send func([]R) error) error {
+			return call.Plan.Run(ctx, env, Forward(read, send))
+		})
 	}
 	if err != nil && !abandoned {
 		var none R
@@ -42,8 +43,9 @@ func mayBeLarge(t vec.Table) bool {
 	return !ok || !known.isSmall()
 }
 
-// runAside runs a plan on other goroutines, any of which may commit rows, and delivers them on this one.
-func runAside[R any](ctx context.Context, plan *exec.Plan, env exec.Env, read Reader[R], deliver func([]R) error) error {
+// Aside runs a query on other goroutines, any of which may send rows, and delivers them on this one.
+// It returns once the query has stopped.
+func Aside[R any](ctx context.Context, deliver func([]R) error, run func(ctx context.Context, send func([]R) error) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var (
 		chunks   = make(chan []R, 1)
@@ -53,10 +55,10 @@ func runAside[R any](ctx context.Context, plan *exec.Plan, env exec.Env, read Re
 	go func() {
 		defer close(chunks)
 		defer func() { panicked = recover() }()
-		err = plan.Run(ctx, env, &forwarder[R]{read, func(rows []R) error {
+		err = run(ctx, func(rows []R) error {
 			chunks <- rows
 			return nil
-		}})
+		})
 	}()
 	defer func() {
 		cancel()

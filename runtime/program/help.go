@@ -76,12 +76,3 @@ func params(steps []*script.Step) (all []script.Param) {
 	}
 	return all
 }
-
-func names(s *script.Script) (all []string) {
-	for _, step := range s.Steps {
-		if step.Name != "" {
-			all = append(all, step.Name)
-		}
-	}
-	return slices.Compact(all)
-}

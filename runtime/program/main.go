@@ -27,6 +27,7 @@ func Main(s *script.Script, formats ...files.Format) {
 		flags.AddData(set)
 		flags.AddOutput(set)
 		flags.AddLimits(set)
+		flags.AddProfile(set)
 		set.Lookup("init").Hidden = true
 		help := set.BoolP("help", "h", false, "show this help")
 		if err := set.Parse(os.Args[1:]); err != nil {
@@ -39,7 +40,7 @@ func Main(s *script.Script, formats ...files.Format) {
 		case set.NArg() > 1:
 			return Usagef("give at most one statement's name; see %s --help", p.Name)
 		}
-		return p.RunScript(ctx, s, set.Arg(0), &flags, formats)
+		return flags.Profiled(ctx, func(ctx context.Context) error { return p.RunScript(ctx, s, set.Arg(0), &flags, formats) })
 	}))
 }
 
@@ -49,7 +50,7 @@ func (p *Process) RunScript(ctx context.Context, s *script.Script, name string, 
 	steps := s.Steps
 	if name != "" {
 		if steps = s.Only(name); steps == nil {
-			return UnknownName(name, names(s))
+			return UnknownName(name, s.Names())
 		}
 	}
 	r := NewRunner(flags.Settings, files.Config{Formats: formats, Stdin: p.Stdin, Warn: p.Warn})
@@ -63,6 +64,12 @@ func (p *Process) RunScript(ctx context.Context, s *script.Script, name string, 
 	if err != nil {
 		return err
 	}
+	return r.DoAll(ctx, steps, call, p.LimitHeap)
+}
+
+// DoAll runs steps of a built script, once it has checked their inputs' schemas.
+// Before each, onLimit is told the runner's Footprint, unless it is nil.
+func (r *Runner) DoAll(ctx context.Context, steps []*script.Step, call Call, onLimit func(bytes int64)) error {
 	declares := func(step *script.Step) bool { return step.Action == script.Declare }
 	for _, step := range steps {
 		if declares(step) {
@@ -75,7 +82,9 @@ func (p *Process) RunScript(ctx context.Context, s *script.Script, name string, 
 		return err
 	}
 	for _, step := range slices.DeleteFunc(slices.Clone(steps), declares) {
-		p.LimitHeap(r.Footprint())
+		if onLimit != nil {
+			onLimit(r.Footprint())
+		}
 		if err := r.Do(ctx, step, call); err != nil {
 			return at(step, err)
 		}
@@ -108,43 +117,54 @@ func (f *Flags) check(s *script.Script, steps []*script.Step) error {
 	return nil
 }
 
-// locations returns where -t and --data put a built script's tables. One that was a path in the SQL also goes by that path's stem.
+// locations returns where -t and --data put a built script's tables.
 func (f *Flags) locations(s *script.Script, formats files.Formats) (map[string][]string, error) {
+	locations, unused, err := Locate(s, f.DataDir, f.Tables, formats)
+	if len(unused) == 0 {
+		return locations, err
+	}
+	var known []string
+	for _, t := range movableTables(s) {
+		known = append(known, t.Name)
+	}
+	return nil, Usagef("there is no table %q%s", unused[0], choices("tables", known))
+}
+
+func movableTables(s *script.Script) []*script.Table {
+	return slices.DeleteFunc(fileTables(s), func(t *script.Table) bool { return t.Files.Written })
+}
+
+// Locate returns a runner's Locations for a built script, from a data folder and from paths by name in lower
+// case, and those names that no table has. A table that was a path in the SQL also goes by that path's stem.
+func Locate(s *script.Script, dataDir string, given map[string][]string, formats files.Formats) (_ map[string][]string, unknown []string, _ error) {
 	inData := map[string]string{}
-	if f.DataDir != "" {
-		found, err := files.Tables(f.DataDir, formats)
+	if dataDir != "" {
+		found, err := files.Tables(dataDir, formats)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		for name, path := range found {
 			inData[strings.ToLower(name)] = path
 		}
 	}
-	locations, unused, known := map[string][]string{}, maps.Clone(f.Tables), []string(nil)
-	for _, t := range fileTables(s) {
-		if t.Files.Written {
-			continue
-		}
+	locations, unused := map[string][]string{}, maps.Clone(given)
+	for _, t := range movableTables(s) {
 		name := strings.ToLower(t.Name)
 		stem := files.NameOf(name).Stem
-		known = append(known, t.Name)
 		switch {
-		case f.Tables[name] != nil:
-			locations[name] = f.Tables[name]
-		case f.Tables[stem] != nil:
-			locations[name] = f.Tables[stem]
+		case given[name] != nil:
+			locations[name] = given[name]
+		case given[stem] != nil:
+			locations[name] = given[stem]
 		case inData[stem] != "":
 			locations[name] = []string{inData[stem]}
-		case f.DataDir != "" && t.Files.InData:
-			return nil, fmt.Errorf("%s has no file or folder for table %s", f.DataDir, t.Name)
+		case dataDir != "" && t.Files.InData:
+			return nil, nil, fmt.Errorf("%s has no file or folder for table %s", dataDir, t.Name)
 		}
 		delete(unused, name)
 		delete(unused, stem)
 	}
-	if len(unused) > 0 {
-		return nil, Usagef("there is no table %q%s", slices.Sorted(maps.Keys(unused))[0], choices("tables", known))
-	}
-	return locations, nil
+	return locations, slices.Sorted(maps.Keys(unused)), nil
 }
 
 // checkInputs compares each table's files with its schema. Those that a COPY may yet write are left to their scan.

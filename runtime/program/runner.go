@@ -69,7 +69,7 @@ func (r *Runner) Do(ctx context.Context, step *script.Step, call Call) (err erro
 	case script.Uncache:
 		r.change(step.Table, func(t *Table) { t.Rows = nil })
 	case script.Drop:
-		r.put(step.Table, nil)
+		r.Drop(step.Table)
 	case script.Set:
 		return r.Set(step.Setting, step.Text)
 	case script.Copy:
@@ -162,7 +162,7 @@ func (r *Runner) copy(ctx context.Context, step *script.Step, args Args) error {
 	if err != nil {
 		return err
 	}
-	target := files.Target{Path: paths[0], Options: to.Options, PartitionBy: to.PartitionBy, Overwrite: to.Overwrite}
+	target := files.Target{Path: paths[0], Options: to.Options, PartitionBy: to.PartitionBy, Overwrite: to.Overwrite, TempDir: r.TempDir}
 	if target.Format, err = TargetFormat(r.Files.Formats, to, target.Path); err != nil {
 		return err
 	}

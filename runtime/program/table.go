@@ -10,6 +10,7 @@ import (
 	"github.com/sqlc-gen/sqlc-gen/runtime/exec"
 	"github.com/sqlc-gen/sqlc-gen/runtime/files"
 	"github.com/sqlc-gen/sqlc-gen/runtime/mem"
+	"github.com/sqlc-gen/sqlc-gen/runtime/progress"
 	"github.com/sqlc-gen/sqlc-gen/runtime/script"
 	"github.com/sqlc-gen/sqlc-gen/runtime/store"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
@@ -57,6 +58,9 @@ func (r *Runner) Table(number int) *Table { return r.tables[number] }
 func (r *Runner) Attach(number int, definition *script.Table, source vec.Table) {
 	r.put(number, &Table{Definition: definition, External: source})
 }
+
+// Drop forgets a table.
+func (r *Runner) Drop(number int) { r.put(number, nil) }
 
 // Reopen has a table read its files through t, which may give them other columns.
 func (r *Runner) Reopen(number int, t *files.Table) {
@@ -148,11 +152,12 @@ func (r *Runner) load(ctx context.Context, step *script.Step, args Args) error {
 	if err != nil {
 		return err
 	}
+	defer progress.Begin(ctx, "loading "+t.Definition.Name)()
 	// All tables together must fit in the limit, and the query has its own besides.
 	budget := r.budget()
 	(&mem.Account{Budget: budget}).Charge(r.held())
 	builder := store.NewBuilder(t.Fields(), budget)
-	if err := step.Query.Plan.Run(ctx, env, builder); err != nil {
+	if err := r.execute(ctx, step.Query, env, builder); err != nil {
 		return err
 	}
 	rows, err := builder.Finish()

@@ -33,7 +33,7 @@ const (
 	Drop    Action = "drop"
 	Set     Action = "set"     // changes Setting to Text
 	Print   Action = "print"   // gives Query's rows
-	Explain Action = "explain" // gives Text
+	Explain Action = "explain" // gives Text, or the one value of Query if that is set
 	List    Action = "list"    // gives Listing, with the size of each table
 	Copy    Action = "copy"    // writes Query's rows to Target
 )
@@ -160,6 +160,16 @@ func Link(s *Script, plans ...Plan) *Script {
 		}
 	}
 	return s
+}
+
+// Names lists the statements that have a name.
+func (s *Script) Names() (all []string) {
+	for _, step := range s.Steps {
+		if step.Name != "" {
+			all = append(all, step.Name)
+		}
+	}
+	return slices.Compact(all)
 }
 
 // Only returns the steps of the statement with this name, after those that set up
