@@ -7,9 +7,58 @@ import (
 	"github.com/sqlc-gen/sqlc-gen/runtime/wide"
 )
 
-// Log10 is math.Log10, but exact at powers of ten.
+// On amd64, math.Log misreads subnormal numbers and math.Exp overflows a little
+// early, as do the functions built on them. Those here scale such arguments first.
+const (
+	leastNormal   = 0x1p-1022
+	largeExponent = 709
+)
+
+func isSubnormal(x float64) bool { return x != 0 && math.Abs(x) < leastNormal }
+
+// Ln returns the natural logarithm.
+func Ln(x float64) float64 {
+	if isSubnormal(x) {
+		return math.Log(x*0x1p52) - 52*math.Ln2
+	}
+	return math.Log(x)
+}
+
+// Pow raises x to the power y.
+func Pow(x, y float64) float64 {
+	if isSubnormal(x) && math.Abs(y) < 2 {
+		return math.Pow(x*0x1p52, y) * math.Exp2(-52*y)
+	}
+	return math.Pow(x, y)
+}
+
+// Exp raises e to the power x.
+func Exp(x float64) float64 {
+	if x > largeExponent {
+		return math.Exp(x-1) * math.E
+	}
+	return math.Exp(x)
+}
+
+// Cosh returns the hyperbolic cosine.
+func Cosh(x float64) float64 {
+	if math.Abs(x) > largeExponent {
+		return Exp(math.Abs(x)-1) * (math.E / 2)
+	}
+	return math.Cosh(x)
+}
+
+// Sinh returns the hyperbolic sine.
+func Sinh(x float64) float64 {
+	if math.Abs(x) > largeExponent {
+		return math.Copysign(Cosh(x), x)
+	}
+	return math.Sinh(x)
+}
+
+// Log10 returns the logarithm to base 10, exactly at powers of ten.
 func Log10(x float64) float64 {
-	log := math.Log10(x)
+	log := Ln(x) * (1 / math.Ln10)
 	if whole := math.Round(log); math.Abs(log-whole) < 1e-9 && math.Pow10(int(whole)) == x {
 		return whole
 	}
@@ -24,6 +73,9 @@ func Cot(x float64) float64 { return 1 / math.Tan(x) }
 
 // LogGamma returns the logarithm of the magnitude of the gamma function.
 func LogGamma(x float64) float64 {
+	if isSubnormal(x) {
+		return -Ln(math.Abs(x))
+	}
 	log, _ := math.Lgamma(x)
 	return log
 }

@@ -68,7 +68,7 @@ func (a Answer) compareRows(x, y []string) int {
 	}
 	for i := range a.Fields {
 		if a.isFloat(i) && !a.sameValue(i, x[i], y[i]) {
-			return cmp.Or(cmp.Compare(number(x[i]), number(y[i])), cmp.Compare(len(x[i]), len(y[i])))
+			return cmp.Or(cmp.Compare(number(x[i]), number(y[i])), strings.Compare(x[i], y[i]))
 		}
 	}
 	return 0
@@ -92,7 +92,7 @@ func (a Answer) sameValue(column int, x, y string) bool {
 		tolerance = 1e-6
 	}
 	p, q := number(x), number(y)
-	return cmp.Compare(p, q) == 0 || math.Abs(p-q) <= tolerance*max(1, min(math.Abs(p), math.Abs(q)))
+	return cmp.Compare(p, q) == 0 || math.Abs(p-q) < tolerance*max(1, min(math.Abs(p), math.Abs(q)))
 }
 
 // number reads a floating-point value, and takes anything else for NaN.
