@@ -1,18 +1,19 @@
 package sqlcgen
 
 import (
-	"cmp"
 	"context"
 	"hash/maphash"
 	"math"
 	"runtime"
-	"sync/atomic"
+	"slices"
 	"time"
 
+	"github.com/sqlc-gen/sqlc-gen/ast"
 	"github.com/sqlc-gen/sqlc-gen/internal/planner"
 	"github.com/sqlc-gen/sqlc-gen/logical"
 	"github.com/sqlc-gen/sqlc-gen/runtime/exec"
 	"github.com/sqlc-gen/sqlc-gen/runtime/program"
+	"github.com/sqlc-gen/sqlc-gen/runtime/progress"
 	"github.com/sqlc-gen/sqlc-gen/runtime/script"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -20,7 +21,7 @@ import (
 // Timing compares the two engines on one query.
 type Timing struct {
 	// Name is the statement's own, or else its position.
-	Name string
+	Name, SQL string
 	// Scanned counts the rows that the query's tables gave, and Rows those of its result.
 	Scanned, Rows int64
 	// Compile is the time to generate, build and load the code, which the build cache may shorten.
@@ -31,36 +32,30 @@ type Timing struct {
 	Agree bool
 }
 
+// Median returns the middle of some times.
+func Median(times []time.Duration) time.Duration {
+	sorted := slices.Sorted(slices.Values(times))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+// Ratio is how many times as fast the query is with codegen.
+func (t *Timing) Ratio() float64 { return float64(Median(t.Off)) / float64(max(Median(t.On), 1)) }
+
 // Bench times each query of a script in both engines, and gives report the figures. Other statements
 // that set up tables are run once. Results are discarded, and those of COPY are not written.
 func (s *Session) Bench(ctx context.Context, sql *Script, args program.Args, runs int, report func(Timing) error) error {
-	for _, statement := range sql.Statements {
-		prepared, timing := &planner.Prepared{Syntax: statement}, Timing{Name: cmp.Or(nameOf(statement), statement.Pos().String())}
-		if !givesRows(sql.action(statement)) {
-			if err := s.planner.Run(ctx, prepared, Call{Args: args}); err != nil {
-				return err
-			}
-			continue
-		}
-		err := s.planner.Try(ctx, prepared, func(compiled *planner.Statement, r *program.Runner) error {
-			args, err := r.Args(ctx, compiled.Steps[0], args)
-			if err != nil {
-				return err
-			}
-			env, err := r.Env(compiled.Main.Script, args)
-			if err != nil {
-				return err
-			}
-			return timing.measure(ctx, compiled.Main, env, runs)
-		})
+	return s.eachQuery(ctx, sql, args, func(statement ast.Statement, q *planner.Query, newEnv envMaker) error {
+		timing := Timing{Name: titleOf(statement), SQL: unnamed(statement).Pos().Text()}
+		defer progress.Begin(ctx, "timing "+timing.Name)()
+		env, err := newEnv()
 		if err == nil {
-			err = report(timing)
+			err = timing.measure(ctx, q, env, runs)
 		}
 		if err != nil {
 			return err
 		}
-	}
-	return nil
+		return report(timing)
+	})
 }
 
 func (t *Timing) measure(ctx context.Context, q *planner.Query, env exec.Env, runs int) error {
@@ -101,12 +96,8 @@ func (t *Timing) measure(ctx context.Context, q *planner.Query, env exec.Env, ru
 // digest hashes a plan's result, and counts its rows. It uses one thread, with which
 // the order of rows and the last digits of sums are the same every time.
 func (t *Timing) digest(ctx context.Context, plan script.Plan, fields []vec.Field, env exec.Env, sum *maphash.Hash) error {
-	var scanned atomic.Int64
-	tables := env.Tables
-	env.Threads, env.Tables, t.Rows = 1, nil, 0
-	for _, table := range tables {
-		env.Tables = append(env.Tables, countedTable{table, &scanned})
-	}
+	var scanned exec.Reads
+	env.Threads, env.Scanning, t.Rows = 1, func(int) *exec.Reads { return &scanned }, 0
 	var encoded []byte
 	err := plan.Run(ctx, env, exec.InOrder(func(b *vec.Batch) error {
 		t.Rows, encoded = t.Rows+int64(b.Len), encoded[:0]
@@ -118,7 +109,7 @@ func (t *Timing) digest(ctx context.Context, plan script.Plan, fields []vec.Fiel
 		_, err := sum.Write(encoded)
 		return err
 	}))
-	t.Scanned = scanned.Load()
+	t.Scanned = scanned.Rows
 	return err
 }
 
@@ -131,33 +122,4 @@ func seriesRows(root logical.Node) (rows int64) {
 		}
 	})
 	return rows
-}
-
-// countedTable counts the rows that it gives.
-type countedTable struct {
-	vec.Table
-	rows *atomic.Int64
-}
-
-func (t countedTable) Scan(ctx context.Context, request *vec.ScanRequest) (vec.Scanner, error) {
-	scanner, err := t.Table.Scan(ctx, request)
-	return countedScanner{scanner, t.rows}, err
-}
-
-type countedScanner struct {
-	vec.Scanner
-	rows *atomic.Int64
-}
-
-func (s countedScanner) NewReader() vec.Reader { return countedReader{s.Scanner.NewReader(), s.rows} }
-
-type countedReader struct {
-	vec.Reader
-	rows *atomic.Int64
-}
-
-func (r countedReader) NextBatch() (int, error) {
-	n, err := r.Reader.NextBatch()
-	r.rows.Add(int64(n))
-	return n, err
 }

@@ -21,6 +21,9 @@ type Plan struct {
 	Stages []*Stage
 	// Tree shows the plan to people.
 	Tree *Node
+
+	// plain, if set, is the Root that this one was made from by adding labels or counters.
+	plain exec.Operator
 }
 
 // Stage is a pipeline: rows flow from its source to its end without being stored.
@@ -29,6 +32,9 @@ type Stage struct {
 	// Steps describes what happens to a row, from the source on.
 	Steps []string
 	Loops []*Loop
+	// Source gives the stage's rows. If it held them until another stage had ended, that one is After.
+	Source exec.Operator
+	After  *Stage
 }
 
 // Node is one line of a printed plan.

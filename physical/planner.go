@@ -115,7 +115,7 @@ func (s stream) shown(n logical.Node, label string, others ...stream) stream {
 
 // source starts a stage.
 func source(op exec.Operator, cols []*logical.Column) stream {
-	return stream{stage: new(Stage)}.laidOut(op, cols)
+	return stream{stage: &Stage{Source: op}}.laidOut(op, cols)
 }
 
 // end finishes a stage with a last step, if there is one, and numbers it.
@@ -130,7 +130,7 @@ func (p *planner) end(s *Stage, step string) {
 // broken ends the stream's stage at an operator that holds its rows, and starts the next from that operator.
 func (p *planner) broken(s stream, gives string) stream {
 	p.end(s.stage, "")
-	s.stage = &Stage{Steps: []string{fmt.Sprintf("%s of stage %d", gives, s.stage.Number)}}
+	s.stage = &Stage{Steps: []string{fmt.Sprintf("%s of stage %d", gives, s.stage.Number)}, Source: s.op, After: s.stage}
 	return s
 }
 

@@ -18,6 +18,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/sqlc-gen/sqlc-gen/runtime/progress"
 )
 
 // Toolchain builds main packages of one file. It is safe for concurrent use.
@@ -98,6 +100,7 @@ func (t *Toolchain) build(ctx context.Context, r recipe) (string, error) {
 	if found {
 		return path, nil
 	}
+	defer progress.Begin(ctx, "compiling")()
 	w, err := t.prepare(ctx)
 	if err == nil && r.check != nil {
 		err = r.check(w)

@@ -40,7 +40,7 @@ func (p *Planner) compile(ctx context.Context, s *Prepared) (*Statement, error) 
 	attempt := func(thorough bool) (*compilation, error) {
 		c := &compilation{
 			Planner: p, Statement: &Statement{version: p.version, reads: map[int]*program.Table{}},
-			ctx: ctx, options: s.Options, thorough: thorough, declaredOnly: p.config.Fixed,
+			ctx: ctx, options: s.Options, thorough: thorough, declaredOnly: p.config.Fixed, sample: s.Sample,
 			tables: map[int]*logical.Table{}, numberOf: map[*logical.Table]int{}, named: map[string]bool{},
 		}
 		return c, c.statement(s.Syntax)

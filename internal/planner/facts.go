@@ -9,6 +9,7 @@ import (
 
 	"github.com/sqlc-gen/sqlc-gen/ast"
 	"github.com/sqlc-gen/sqlc-gen/runtime/files"
+	"github.com/sqlc-gen/sqlc-gen/runtime/progress"
 	"github.com/sqlc-gen/sqlc-gen/runtime/store"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -74,6 +75,7 @@ func (p *Planner) complete(ctx context.Context, number int) error {
 		return nil
 	}
 	r := p.config.Runner
+	defer progress.Begin(ctx, "inferring the columns of "+r.Table(number).Definition.Name)()
 	t, err := r.Table(number).Files.Complete(ctx)
 	if err != nil {
 		return err
@@ -169,6 +171,7 @@ func (c *compilation) analyze(s *ast.Analyze) error {
 	if t.Files == nil || t.Rows != nil || t.Files.Piped() {
 		return nil
 	}
+	defer progress.Begin(c.ctx, "analyzing "+r.name)()
 	stats, err := store.Analyze(c.ctx, t.Files, t.Fields(), store.AnalyzeOptions{Threads: c.config.Runner.Threads})
 	if err != nil && c.config.Fixed && t.Definition.Columns != nil {
 		return c.ctx.Err() // such a table needs no files until it is read

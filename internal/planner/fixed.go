@@ -10,6 +10,7 @@ import (
 	"github.com/sqlc-gen/sqlc-gen/ast"
 	generated "github.com/sqlc-gen/sqlc-gen/codegen/program"
 	"github.com/sqlc-gen/sqlc-gen/internal/diag"
+	"github.com/sqlc-gen/sqlc-gen/physical"
 	"github.com/sqlc-gen/sqlc-gen/runtime/program"
 	"github.com/sqlc-gen/sqlc-gen/runtime/script"
 )
@@ -45,12 +46,16 @@ func (p *Planner) Script(ctx context.Context, source string, statements []ast.St
 		}
 	}
 	built := generated.Script{Script: &script.Script{Source: filepath.Base(source), Steps: slices.Concat(p.implied, steps)}}
+	labelled := map[*script.Query]*physical.Plan{} // any program may be profiled
 	for _, step := range built.Steps {
 		if step.Action == script.Declare {
 			step.Definition = p.Resolve(step)
 		}
 		for _, q := range step.Queries() {
-			q.Plan, built.Plans = nil, append(built.Plans, queries[q].Plan.Physical)
+			if labelled[q] == nil {
+				labelled[q] = queries[q].Plan.Physical.Labelled()
+			}
+			q.Plan, built.Plans = nil, append(built.Plans, labelled[q])
 		}
 	}
 	return built, nil

@@ -25,6 +25,7 @@ type job struct {
 	Threads int
 	Limit   int64
 	TempDir string
+	Measure bool
 }
 
 // message is any later one, in either direction. A plan scans one table at a time.
@@ -35,6 +36,7 @@ type message struct {
 	Columns, Filtered []int
 	Value             vec.Value
 	Text              string
+	Profile           *exec.Profile
 }
 
 type verb uint8
@@ -46,7 +48,7 @@ const (
 	opened               // the host has no more to ask, and blocks follow
 	enough               // the child needs no more of the table
 	end                  // the host has sent the table's last block
-	finished             // the plan has ended, with the error in Text if any
+	finished             // the plan has ended, with the error in Text if any, and a Profile if the job asked to Measure
 )
 
 // link is one end of the two pipes. Any goroutine may send.
@@ -96,7 +98,10 @@ func serve(host *link, plans []*exec.Plan) error {
 	for i, kinds := range j.Tables {
 		env.Tables = append(env.Tables, &remoteTable{host, i, kinds})
 	}
-	last := message{Verb: finished}
+	if j.Measure {
+		env.Profile = new(exec.Profile)
+	}
+	last := message{Verb: finished, Profile: env.Profile}
 	if err := plans[j.Plan].Run(context.Background(), env, host.sink()); err != nil {
 		last.Text = err.Error()
 	}

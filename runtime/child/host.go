@@ -56,7 +56,7 @@ type host struct {
 }
 
 func (h *host) converse(ctx context.Context, out vec.Part) error {
-	j := job{Plan: h.Index, Tables: h.Tables, Params: h.env.Params, Threads: h.env.Threads}
+	j := job{Plan: h.Index, Tables: h.Tables, Params: h.env.Params, Threads: h.env.Threads, Measure: h.env.Profile != nil}
 	if h.env.Budget != nil {
 		j.Limit, j.TempDir = h.env.Budget.Limit, h.env.Budget.TempDir
 	}
@@ -70,6 +70,9 @@ func (h *host) converse(ctx context.Context, out vec.Part) error {
 		case err != nil:
 			return lost(err)
 		case m.Verb == finished && m.Text == "":
+			if m.Profile != nil {
+				*h.env.Profile = *m.Profile
+			}
 			return nil
 		case m.Verb == finished:
 			return errors.New(m.Text)
@@ -109,7 +112,7 @@ func (h *host) feed(ctx context.Context, request message) (stop func()) {
 		root.Columns = append(root.Columns, exec.ScanColumn{Index: c, Kind: h.Tables[request.Table][c]})
 	}
 	env := h.env
-	env.Tables = []vec.Table{prunedTable{h, request}}
+	env.Tables, env.Profile, env.Scanning = []vec.Table{prunedTable{h, request}}, nil, nil
 	h.feeding.Go(func() {
 		err := (&exec.Plan{Root: root}).Run(ctx, env, h.child.sink())
 		if err == nil || ctx.Err() != nil {
@@ -143,7 +146,7 @@ func (t prunedTable) Scan(ctx context.Context, request *vec.ScanRequest) (vec.Sc
 			return false
 		}
 	}
-	scanner, err := t.env.Tables[t.request.Table].Scan(ctx, &pruned)
+	scanner, err := t.env.Table(t.request.Table).Scan(ctx, &pruned)
 	if err == nil {
 		_ = t.child.send(message{Verb: opened}) // if the child is gone, the next send fails too
 	}

@@ -28,6 +28,13 @@ type Env struct {
 	Threads int
 	// Budget may be nil for no limit.
 	Budget *mem.Budget
+
+	// Profile, if set, is filled in.
+	Profile *Profile
+	// OnStage, if set, is called on each goroutine as it takes up a Stage.
+	OnStage func(name string)
+	// Scanning, if set, is called as each scan starts, and says where to count what its table gives.
+	Scanning func(table int) *Reads
 }
 
 // Run executes the plan and commits its rows to out. When it returns, all its
@@ -37,7 +44,9 @@ func (p *Plan) Run(ctx context.Context, env Env, out vec.Sink) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return p.Root.produce(newQuery(ctx, p.Loops, env), inTurn(out))
+	q := newQuery(ctx, p.Loops, env)
+	defer q.meter.enter(0)
+	return p.Root.produce(q, inTurn(out))
 }
 
 // Operator is a node of a plan.

@@ -16,6 +16,7 @@ type query struct {
 	Env
 	ctx   context.Context
 	loops []vec.Loop
+	meter *meter // nil unless there is a Profile
 
 	// What operators publish for scans beneath them, by the numbers in the plan.
 	// Entries change only between stages.
@@ -31,16 +32,13 @@ func newQuery(ctx context.Context, loops []vec.Loop, env Env) *query {
 	if env.Budget == nil {
 		env.Budget = new(mem.Budget)
 	}
-	return &query{Env: env, ctx: ctx, loops: loops}
+	return &query{Env: env, ctx: ctx, loops: loops, meter: newMeter(env)}
 }
 
 // registry maps small numbers to values, and gives the zero value for others.
 type registry[T any] []T
 
-func (r *registry[T]) set(id int, x T) {
-	*r = append(*r, make([]T, max(0, id+1-len(*r)))...)
-	(*r)[id] = x
-}
+func (r *registry[T]) set(id int, x T) { *entry((*[]T)(r), id) = x }
 
 func (r registry[T]) get(id int) (x T) {
 	if id < len(r) {
@@ -62,6 +60,7 @@ func (q *query) newFrame(computed []vec.Kind) *vec.Frame {
 type worker struct {
 	id     int // below query.Threads
 	morsel int // the one in hand
+	stage  int // known only when profiling
 	*team
 }
 
@@ -96,10 +95,27 @@ func (t *team) fail(err error, panicked any) {
 
 // parallel runs work on up to n workers, the first of them on the caller's goroutine.
 func (q *query) parallel(n int, work func(w *worker) error) error {
-	t := &team{ctx: q.ctx}
-	if n = min(n, q.Threads); n <= 1 {
-		return work(&worker{team: t})
+	if n = min(n, q.Threads); n <= 1 || q.meter == nil {
+		return q.runTeam(n, work)
 	}
+	timed, end := q.meter.phase(work)
+	defer end()
+	return q.runTeam(n, timed)
+}
+
+func (q *query) runTeam(n int, work func(w *worker) error) error {
+	if n <= 1 {
+		alone := &struct { // in one allocation, since a small query does little else
+			w worker
+			t team
+		}{t: team{ctx: q.ctx}}
+		alone.w.team = &alone.t
+		return work(&alone.w)
+	}
+	return (&team{ctx: q.ctx}).run(n, work)
+}
+
+func (t *team) run(n int, work func(w *worker) error) error {
 	run := func(id int) {
 		defer func() {
 			if p := recover(); p != nil {

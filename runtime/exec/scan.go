@@ -72,7 +72,7 @@ type scanRun struct {
 func (s *Scan) produce(q *query, next pipeline) (err error) {
 	r := &scanRun{Scan: s, tests: s.tests(q)}
 	r.fillRequest(q.Threads)
-	scanner, err := q.Tables[s.Table].Scan(q.ctx, &r.request)
+	scanner, err := q.Table(s.Table).Scan(q.ctx, &r.request)
 	if err != nil {
 		return err
 	}
@@ -130,9 +130,13 @@ func (r *scanRun) fillRequest(threads int) {
 	}
 	r.request = vec.ScanRequest{
 		Columns: slices.Clip(indexes), Filtered: filtered, Threads: threads,
-		MayMatch:        func(index int, lo, hi vec.Value) bool { return r.mayMatch(index, lo, hi, true) },
-		MayMatchNotNull: func(index int, lo, hi vec.Value) bool { return r.mayMatch(index, lo, hi, false) },
-		Matches:         r.matches,
+		MayMatch: func(int, vec.Value, vec.Value) bool { return true },
+		Matches:  func(int, vec.Value) bool { return true },
+	}
+	if len(r.tests) > 0 {
+		r.request.MayMatch = func(index int, lo, hi vec.Value) bool { return r.mayMatch(index, lo, hi, true) }
+		r.request.MayMatchNotNull = func(index int, lo, hi vec.Value) bool { return r.mayMatch(index, lo, hi, false) }
+		r.request.Matches = r.matches
 	}
 }
 

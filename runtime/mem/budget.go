@@ -3,6 +3,7 @@
 package mem
 
 import (
+	"io"
 	"strconv"
 	"sync/atomic"
 )
@@ -16,8 +17,17 @@ type Budget struct {
 	Limit int64
 	// TempDir is where rows spill; "" means the system's temporary folder.
 	TempDir string
+	// Intercept, if set, is given each temporary file, and returns what to use in its place.
+	Intercept func(TempFile) TempFile
 
 	used, peak, spilled atomic.Int64
+}
+
+// TempFile is what rows spill to.
+type TempFile interface {
+	io.ReaderAt
+	io.WriterAt
+	io.Closer
 }
 
 // Used returns the bytes in use.
@@ -25,6 +35,9 @@ func (b *Budget) Used() int64 { return b.used.Load() }
 
 // Peak returns the most bytes that were in use at once.
 func (b *Budget) Peak() int64 { return b.peak.Load() }
+
+// RestartPeak returns Peak, which then starts again from the bytes in use.
+func (b *Budget) RestartPeak() int64 { return b.peak.Swap(b.used.Load()) }
 
 // Spilled returns the bytes written to temporary files.
 func (b *Budget) Spilled() int64 { return b.spilled.Load() }

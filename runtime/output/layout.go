@@ -110,7 +110,7 @@ func (p *page) drawRule(out *strings.Builder, left, middle, right string) {
 
 func (p *page) drawRow(out *strings.Builder, row []string, dimmed func(string) bool) {
 	for c, width := range p.widths {
-		text := cut(row[c], width)
+		text := Cut(row[c], width)
 		gap := strings.Repeat(" ", width-uniseg.StringWidth(text))
 		if dimmed(row[c]) {
 			text = p.dim(text)
@@ -130,8 +130,8 @@ func (p *page) dim(text string) string {
 	return "\x1b[2m" + text + "\x1b[0m"
 }
 
-// cut shortens text to width cells, between whole characters.
-func cut(text string, width int) string {
+// Cut shortens text to width cells, between whole characters.
+func Cut(text string, width int) string {
 	kept, used := 0, 0
 	for rest, state := text, -1; rest != ""; {
 		var cells int

@@ -44,7 +44,7 @@ func (r *Runner) row(ctx context.Context, q *script.Query, args Args) (row []vec
 	if err != nil {
 		return nil, err
 	}
-	err = q.Plan.Run(ctx, env, exec.InOrder(func(b *vec.Batch) error {
+	err = r.execute(ctx, q, env, exec.InOrder(func(b *vec.Batch) error {
 		for _, column := range b.Cols {
 			value := column.Get(0)
 			value.Str = strings.Clone(value.Str)

@@ -16,6 +16,9 @@ type Flags struct {
 	Init   string
 
 	Format, Output string
+	// MaxRows, if not 0, is the most that a table on a terminal shows.
+	MaxRows    int
+	CPUProfile string
 	Settings
 }
 
@@ -44,6 +47,11 @@ func (f *Flags) AddOutput(set *pflag.FlagSet) {
 	set.StringVar(&f.Format, "format", "", "print results as `FORMAT`: table, csv, tsv, json, jsonl, markdown or parquet\n"+
 		"(default by the name of -o, table on a terminal, otherwise csv)")
 	set.StringVarP(&f.Output, "output", "o", "", "write the result to `PATH`, whole or not at all")
+}
+
+// AddProfile defines the flag that Profiled follows.
+func (f *Flags) AddProfile(set *pflag.FlagSet) {
+	set.StringVar(&f.CPUProfile, "cpuprofile", "", "write a CPU profile to `FILE`; go tool pprof -tags shows its stages")
 }
 
 // AddLimits defines the flags that bound what queries use.

@@ -27,7 +27,8 @@ var (
 	ExplainFields = []vec.Field{{Name: "plan", Type: vec.Type{ID: vec.Varchar}}}
 )
 
-func explanation(text string) *script.Query {
+// Explanation returns a query whose one value is the text of an EXPLAIN.
+func Explanation(text string) *script.Query {
 	return constant(ExplainFields, [][]vec.Value{{vec.TextValue(text)}})
 }
 

@@ -24,6 +24,9 @@ func (f *Flags) Call(stdout io.Writer, formats files.Formats) (Call, error) {
 	call, name := Call{Args: f.Params.Value}, strings.ToLower(f.Format)
 	toFile := f.Output != "" && f.Output != "-"
 	screen, terminal := screenOf(stdout)
+	if terminal {
+		screen.MaxRows = f.MaxRows
+	}
 	switch {
 	case name != "":
 	case toFile && formats.Of(f.Output) != nil:
@@ -56,7 +59,7 @@ func (f *Flags) Call(stdout io.Writer, formats files.Formats) (Call, error) {
 }
 
 func screenOf(w io.Writer) (screen output.Screen, terminal bool) {
-	file, ok := w.(*os.File)
+	file, ok := w.(interface{ Fd() uintptr })
 	if !ok || !term.IsTerminal(int(file.Fd())) {
 		return screen, false
 	}

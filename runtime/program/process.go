@@ -12,6 +12,9 @@ import (
 	"sync"
 	"syscall"
 	"unicode"
+
+	"github.com/sqlc-gen/sqlc-gen/runtime/files"
+	"github.com/sqlc-gen/sqlc-gen/runtime/progress"
 )
 
 // Process is what a command has of the operating system. Only commands make one,
@@ -50,7 +53,10 @@ func (p *Process) Run(main func(ctx context.Context) error) int {
 	defer stop()
 	context.AfterFunc(ctx, stop)                            // a second signal kills
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // makes a closed pipe an error
-	p.Stdin = interruptible{ctx, p.Stdin}
+	p.Stdin = files.Interruptible(ctx, p.Stdin)
+	if line := progress.New(p.Stdout, p.Stderr); line != nil {
+		ctx, p.Stdout, p.Stderr = progress.With(ctx, line), line.Share(p.Stdout), line.Share(p.Stderr)
+	}
 
 	err := func() (err error) {
 		defer Recover(&err)
@@ -75,9 +81,16 @@ func closedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) }
 
 // Report prints an error, and makes the exit status 1.
 func (p *Process) Report(err error) {
+	p.Tell(err)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.failed = true
+}
+
+// Tell prints an error, and leaves the exit status as it is.
+func (p *Process) Tell(err error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	if placed, ok := errors.AsType[Placed](err); ok && placed.Placed() {
 		p.print("", err.Error())
 	} else {
@@ -123,32 +136,5 @@ func (p *Process) LimitHeap(bytes int64) {
 	const overhead = 40 << 20 // the compiler, file buffers and stacks, which no budget counts
 	if bytes > 0 && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(bytes + overhead)
-	}
-}
-
-// interruptible is a reader whose callers can be cancelled while no input comes.
-type interruptible struct {
-	ctx context.Context
-	io.Reader
-}
-
-func (r interruptible) Read(p []byte) (int, error) {
-	if err := r.ctx.Err(); err != nil {
-		return 0, err
-	}
-	type result struct {
-		n   int
-		err error
-	}
-	done := make(chan result, 1)
-	go func() {
-		n, err := r.Reader.Read(p)
-		done <- result{n, err}
-	}()
-	select {
-	case got := <-done:
-		return got.n, got.err
-	case <-r.ctx.Done():
-		return 0, r.ctx.Err()
 	}
 }
