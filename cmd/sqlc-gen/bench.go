@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	sqlcgen "github.com/sqlc-gen/sqlc-gen"
+	"github.com/sqlc-gen/sqlc-gen/internal/report"
 	"github.com/sqlc-gen/sqlc-gen/runtime/output"
 	"github.com/sqlc-gen/sqlc-gen/runtime/program"
 )
@@ -35,18 +36,23 @@ func benchCommand(process *program.Process) *cobra.Command {
 		Use:   "bench [FILE.sql | -e SQL] [NAME]",
 		Short: "Time each query with codegen on and off",
 		Long: "Time each query with codegen on and off, and check that the answers agree.\n" +
-			"Times are the median of the runs, and the greatest departure from it. No file is written.",
-		Example: `  sqlc-gen bench -e "SELECT sum(range) FROM range(100000000) WHERE range % 3 = 0"`,
+			"Times are the median of the runs, and the greatest departure from it. COPY writes nothing.",
+		Example: `  sqlc-gen bench -e "SELECT sum(range) FROM range(100000000) WHERE range % 3 = 0"
+  sqlc-gen bench reports.sql --data exports --html bench.html`,
 	}
 	o, flags := newOptions(process, command), command.Flags()
 	o.AddLimits(flags)
 	formatName := flags.String("format", "text", "print as `FORMAT`: text, or go for benchstat")
 	runs := flags.Int("runs", 6, "time `N` runs of each engine, after one that checks the answer")
+	page := flags.String("html", "", "also write charts to the web page `OUT`")
 
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		format, ok := benchFormats[*formatName]
 		if !ok || *runs < 1 {
 			return program.Usagef("--format must be text or go, and --runs at least 1")
+		}
+		if err := o.checkPage(*page); err != nil {
+			return err
 		}
 		script, err := o.script()
 		if err != nil {
@@ -56,33 +62,32 @@ func benchCommand(process *program.Process) *cobra.Command {
 			if err := o.check(command.Context(), session, script); err != nil {
 				return err
 			}
+			var timings []sqlcgen.Timing
 			header := format.header
 			err := session.Bench(command.Context(), script, call.Args, *runs, func(t sqlcgen.Timing) error {
 				if !t.Agree {
 					o.Report(errors.New("the answers of " + t.Name + " differ with codegen on and off"))
 				}
 				_, err := io.WriteString(o.Stdout, header)
-				header = ""
+				header, timings = "", append(timings, t)
 				return errors.Join(err, format.print(o.Stdout, t))
 			})
-			if err == nil && header != "" {
+			switch {
+			case err == nil && timings == nil:
 				return program.Usagef("%s has no query to time", script.Name)
+			case err != nil || *page == "":
+				return err
 			}
-			return err
+			return writePage(*page, func(w io.Writer) error { return report.Bench(w, script.Name, timings) })
 		})
 	}
 	return command
 }
 
-func median(times []time.Duration) time.Duration {
-	sorted := slices.Sorted(slices.Values(times))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
-}
-
 func milliseconds(d time.Duration) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1000) }
 
 func withSpread(times []time.Duration) string {
-	middle := median(times)
+	middle := sqlcgen.Median(times)
 	spread := max(slices.Max(times)-middle, middle-slices.Min(times))
 	return fmt.Sprintf("%s ±%2.0f%%", milliseconds(middle), 100*float64(spread)/float64(max(middle, 1)))
 }
@@ -92,9 +97,9 @@ func printTiming(w io.Writer, t sqlcgen.Timing) error {
 		if t.Scanned == 0 {
 			return "-"
 		}
-		return fmt.Sprintf("%.2f", float64(median(times))/float64(t.Scanned))
+		return fmt.Sprintf("%.2f", float64(sqlcgen.Median(times))/float64(t.Scanned))
 	}
-	ratio := fmt.Sprintf("%.1fx", float64(median(t.Off))/float64(max(median(t.On), 1)))
+	ratio := fmt.Sprintf("%.1fx", t.Ratio())
 	_, err := fmt.Fprintf(w, benchColumns, output.Printable(t.Name, ""), t.Scanned,
 		withSpread(t.On), withSpread(t.Off), perRow(t.On), perRow(t.Off), ratio, fmt.Sprint(t.Compile.Milliseconds(), " ms"))
 	return err

@@ -2,9 +2,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -20,6 +24,21 @@ var commands = []func(*program.Process) *cobra.Command{
 	generateCommand,
 	explainCommand,
 	benchCommand,
+	shellCommand,
+}
+
+const examples = `  sqlc-gen run -e "SELECT country, sum(total) FROM 'orders.csv' GROUP BY country"
+  sqlc-gen shell --data exports
+  sqlc-gen build reports.sql --data sample -o reports
+  source <(sqlc-gen completion bash)`
+
+// version is what Go stamped on the program: a tag, or else a commit.
+func version() string {
+	stamp := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		stamp = cmp.Or(info.Main.Version, stamp)
+	}
+	return fmt.Sprintf("%s, built with %s for %s/%s", stamp, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
@@ -28,6 +47,8 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use:              process.Name,
 		Short:            "Run SQL over files, and compile it to Go",
+		Example:          examples,
+		Version:          version(),
 		SilenceErrors:    true,
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
@@ -35,6 +56,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	for _, newCommand := range commands {
 		command := newCommand(process)
 		command.Flags().SortFlags = false
+		addCompletions(command)
 		root.AddCommand(command)
 	}
 	root.SetArgs(args)

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"compress/gzip"
 	"debug/elf"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/sqlc-gen/sqlc-gen/codegen/toolchain"
+	"github.com/sqlc-gen/sqlc-gen/runtime/program"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sqlc-gen": main}) }
@@ -37,6 +40,7 @@ func TestCommands(t *testing.T) {
 			}
 			env.Setenv("SQLC_GEN_CACHE", filepath.Join(env.WorkDir, ".cache"))
 			env.Setenv("CHECKOUT", checkout)
+			env.Setenv("NATIVE", toolchain.Native.String())
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
@@ -45,7 +49,7 @@ func TestCommands(t *testing.T) {
 			}
 			return toolchain.PluginsLoad(), nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "static": static, "copydir": copyDir},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "static": static, "copydir": copyDir, "labels": labels},
 	})
 }
 
@@ -67,6 +71,19 @@ func static(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
+// labels FILE TEXT... checks that a profile has each text among its strings.
+func labels(ts *testscript.TestScript, _ bool, args []string) {
+	unzipped, err := gzip.NewReader(strings.NewReader(ts.ReadFile(args[0])))
+	ts.Check(err)
+	profile, err := io.ReadAll(unzipped)
+	ts.Check(err)
+	for _, text := range args[1:] {
+		if !strings.Contains(string(profile), text) {
+			ts.Fatalf("no sample is labelled %q", text)
+		}
+	}
+}
+
 // copydir FROM TO copies a folder, but for hidden entries and test data.
 func copyDir(ts *testscript.TestScript, _ bool, args []string) {
 	entries, err := os.ReadDir(args[0])
@@ -80,6 +97,14 @@ func copyDir(ts *testscript.TestScript, _ bool, args []string) {
 			copyDir(ts, false, []string{from, to})
 		default:
 			ts.Check(os.WriteFile(ts.MkAbs(to), []byte(ts.ReadFile(from)), 0o600))
+		}
+	}
+}
+
+func TestEveryCommandHasExamples(t *testing.T) {
+	for _, newCommand := range commands {
+		if command := newCommand(new(program.Process)); !strings.Contains(command.Example, "sqlc-gen "+command.Name()) {
+			t.Errorf("%s has no example", command.Name())
 		}
 	}
 }

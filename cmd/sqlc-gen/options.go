@@ -67,6 +67,10 @@ func (o *options) addCluster(command *cobra.Command) {
 	}
 }
 
+func addCodegen(command *cobra.Command, mode *sqlcgen.Codegen) {
+	command.Flags().Var(mode, "codegen", "compile queries, interpret them, or compile those that take long")
+}
+
 // open returns the SQL and the name that it has in errors.
 func (o *options) open() (name string, sql io.ReadCloser, err error) {
 	switch o.file {

@@ -25,7 +25,7 @@ func runCommand(process *program.Process) *cobra.Command {
 	o.AddOutput(flags)
 	o.AddLimits(flags)
 	o.addCluster(command)
-	flags.Var(&o.codegen, "codegen", "compile queries, interpret them, or compile those that take long")
+	addCodegen(command, &o.codegen)
 	keepGoing := flags.Bool("keep-going", false, "report a statement's error and go on with the next")
 	o.AddProfile(flags)
 
