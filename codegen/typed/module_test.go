@@ -147,10 +147,10 @@ func TestExampleNeedsNoDependency(t *testing.T) {
 
 	m.write("bare/main.go", "package main\nimport (\"fmt\"; \"log\")\nfunc main() { fmt.Printf(\"%f\", 1.0); log.Fatal() }")
 	size := func(pkg string) int {
-		m.goCommand("build", "-o", "program", pkg)
+		m.goCommand("build", "-ldflags=-s -w", "-o", "program", pkg)
 		return len(m.read("program"))
 	}
 	if growth := size(".") - size("./bare"); growth >= 1e6 {
-		t.Errorf("the query adds %d bytes", growth)
+		t.Errorf("the query adds %d bytes, without debugging information", growth)
 	}
 }

@@ -25,7 +25,7 @@ func (a *Aggregate) produce(q *query, next pipeline) error {
 	all := make([]*grouper, q.Threads)
 	defer func() {
 		for _, g := range all {
-			g.close()
+			g.release()
 		}
 	}()
 	of := func(id int) *grouper {
@@ -66,7 +66,7 @@ func (a *Aggregate) produce(q *query, next pipeline) error {
 
 // mergeInRounds merges pairs of tables side by side until one is left.
 func mergeInRounds(q *query, tables []*grouper) ([]*grouper, error) {
-	slices.SortStableFunc(tables, func(a, b *grouper) int { return b.len() - a.len() })
+	sortFew(tables, func(a, b **grouper) bool { return (*a).len() > (*b).len() })
 	for len(tables) > 1 {
 		kept := (len(tables) + 1) / 2
 		err := q.forEach(len(tables)-kept, func(w *worker, i int) error {
@@ -129,7 +129,10 @@ func emitGroups(q *query, tables []*grouper, next pipeline) error {
 		}
 	}
 	return q.emit(len(runs), next, func(w *worker, out consumer) func(int) error {
-		var f finisher
+		f := &tables[0].finisher
+		if w.id > 0 {
+			f = new(finisher)
+		}
 		return func(i int) error { return f.emit(w, out, runs[i].table, runs[i].from, runs[i].to) }
 	})
 }
@@ -210,20 +213,37 @@ type keyView struct {
 }
 
 func (v *keyView) of(groups *keys.Groups, ids []int32) []*vec.Vector {
-	if v.cols == nil {
-		v.cols = vec.NewBatch(groups.Kinds()).Cols
-	}
-	groups.Keys(&v.scratch, v.cols, ids)
+	groups.Keys(&v.scratch, vectorsOf(&v.cols, groups.Kinds()), ids)
 	return v.cols
+}
+
+// vectorsOf makes *cols hold a vector of each kind, and keeps the buffers of those that it has.
+func vectorsOf(cols *[]*vec.Vector, kinds []vec.Kind) []*vec.Vector {
+	if cap(*cols) < len(kinds) {
+		*cols = vec.NewBatch(kinds).Cols
+	}
+	*cols = (*cols)[:len(kinds)]
+	for i, v := range *cols {
+		v.Kind = kinds[i]
+	}
+	return *cols
 }
 
 // finisher turns groups into rows, for one worker.
 type finisher struct {
 	keys  keyView
-	frame *vec.Frame
+	frame vec.Frame
 	heap  vec.Heap
 	ids   []int32
 	out   vec.Batch
+}
+
+// forget drops all but the buffers.
+func (f *finisher) forget() {
+	f.heap, f.frame = vec.Heap{}, vec.Frame{Out: f.frame.Out}
+	for _, v := range f.out.Cols {
+		v.Data = vec.Data{}
+	}
 }
 
 func (f *finisher) emit(w *worker, out consumer, g *grouper, from, to int) error {
@@ -250,15 +270,14 @@ func (f *finisher) emit(w *worker, out consumer, g *grouper, from, to int) error
 }
 
 func (f *finisher) finish(g *grouper, ids []int32) error {
-	if f.frame == nil {
-		f.frame = g.q.newFrame(g.plan.Results)
-	}
+	f.frame.Params = g.q.Params
+	vectorsOf(&f.frame.Out, g.plan.Results)
 	f.heap = g.heap // a copy, as other workers may be finishing other groups
 	f.frame.States, f.frame.Groups = vec.States{Words: g.words, Heap: &f.heap}, ids
-	if err := g.q.loops[g.plan.Finish](f.frame); err != nil {
+	if err := g.q.loops[g.plan.Finish](&f.frame); err != nil {
 		return err
 	}
-	f.out.Cols = appendResults(f.out.Cols, f.frame)
+	f.out.Cols = appendResults(f.out.Cols, &f.frame)
 	return f.heap.Err
 }
 

@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"sync"
+
 	"github.com/sqlc-gen/sqlc-gen/runtime/keys"
 	"github.com/sqlc-gen/sqlc-gen/runtime/mem"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
@@ -32,13 +34,25 @@ type grouper struct {
 	absorbed          keyView
 	hits, misses      []int32
 	subset            *vec.Batch
+
+	// ownGroups outlasts groups, and finisher serves the first worker that gives the result.
+	ownGroups *keys.Groups
+	finisher  finisher
 }
 
+// idleGroupers keeps groupers for their buffers, which would be most of a small aggregation's cost.
+var idleGroupers = sync.Pool{New: func() any { return new(grouper) }}
+
 func (a *Aggregate) newGrouper(q *query, level int) *grouper {
-	g := &grouper{q: q, plan: a, level: level, account: mem.Account{Budget: q.Budget}}
+	g := idleGroupers.Get().(*grouper)
+	g.q, g.plan, g.level, g.account.Budget = q, a, level, q.Budget
 	g.updating.Params, g.merging.Params = q.Params, q.Params
 	if len(a.Keys) > 0 {
-		g.groups = keys.NewGroups(&g.account)
+		if g.ownGroups == nil {
+			g.ownGroups = keys.NewGroups(nil)
+		}
+		g.groups = g.ownGroups
+		g.groups.Reset(&g.account)
 	}
 	g.addStates()
 	return g
@@ -50,6 +64,20 @@ func (g *grouper) close() {
 		spools{g.overflow}.close()
 		g.heap = vec.Heap{}
 	}
+}
+
+// release closes a grouper that nothing refers to any more.
+func (g *grouper) release() {
+	if g == nil {
+		return
+	}
+	g.close()
+	g.finisher.forget()
+	if clear(g.cols); g.groups != nil {
+		g.groups.Reset(nil)
+	}
+	*g = grouper{cols: g.cols, ownGroups: g.ownGroups, finisher: g.finisher}
+	idleGroupers.Put(g)
 }
 
 func (g *grouper) len() int {

@@ -1,8 +1,6 @@
 package exec
 
 import (
-	"cmp"
-	"slices"
 	"sync"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
@@ -147,7 +145,16 @@ func (c *scanCursor) review() {
 	for i := range c.sieves {
 		c.sieves[i].review()
 	}
-	slices.SortStableFunc(c.sieves, func(a, b sieve) int { return cmp.Compare(b.dropRate*float64(a.cost), a.dropRate*float64(b.cost)) })
+	sortFew(c.sieves, func(a, b *sieve) bool { return a.dropRate*float64(b.cost) > b.dropRate*float64(a.cost) })
+}
+
+// sortFew sorts a short list stably, in a tenth of the code that package slices adds to a program for each type.
+func sortFew[T any](s []T, before func(a, b *T) bool) {
+	for i := 1; i < len(s); i++ {
+		for j := i; j > 0 && before(&s[j], &s[j-1]); j-- {
+			s[j], s[j-1] = s[j-1], s[j]
+		}
+	}
 }
 
 func (c *scanCursor) apply(s *sieve) (err error) {

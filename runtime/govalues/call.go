@@ -52,19 +52,12 @@ func One[R any](ctx context.Context, call *Call, read Reader[R]) (only R, err er
 	if call.err != nil {
 		return only, call.err
 	}
-	var first []R
-	err = call.Plan.Run(ctx, call.env(), &forwarder[R]{read, func(rows []R) error {
-		if len(first)+len(rows) > 1 {
-			return ErrManyRows
-		}
-		first = rows
-		return nil
-	}})
-	switch {
+	all := &collector[R]{read: read, wantsOne: true}
+	switch err := call.Plan.Run(ctx, call.env(), all); {
 	case err != nil:
 		return only, err
-	case first == nil:
+	case all.first == nil:
 		return only, sql.ErrNoRows
 	}
-	return first[0], nil
+	return all.first[0], nil
 }

@@ -24,6 +24,18 @@ type Groups struct {
 // NewGroups returns an empty table that draws on account.
 func NewGroups(account *mem.Account) *Groups { return &Groups{table: table{account: account}} }
 
+// Reset empties a table whose account has been closed, and has it draw on another. It keeps its working memory.
+func (g *Groups) Reset(account *mem.Account) {
+	columns := g.scratch.columns[:cap(g.scratch.columns)]
+	for i := range columns {
+		if cursor := columns[i].text; cursor != nil {
+			cursor.dict = nil // what it knows of one is in the old numbers
+		}
+	}
+	clear(g.scratch.lanes)
+	*g = Groups{table: table{account: account}, scratch: g.scratch}
+}
+
 // Len returns the number of groups.
 func (g *Groups) Len() int { return g.len }
 

@@ -8,6 +8,7 @@ package keys
 import (
 	"encoding/binary"
 	"math/bits"
+	"unsafe"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -41,6 +42,8 @@ func textKey(s string) uint64 {
 		return uint64(b[0]) | uint64(b[n/2])<<8 | uint64(b[n-1])<<16 | uint64(n)<<56
 	case n <= maxInlineText:
 		return uint64(binary.LittleEndian.Uint32(b)) | uint64(binary.LittleEndian.Uint32(b[n-4:])>>8)<<32 | uint64(n)<<56
+	case isMedium(s):
+		return mediumKey(s)
 	}
 	h, last := uint64(n), binary.LittleEndian.Uint64(b[n-8:])
 	for ; len(b) > 16; b = b[16:] {
@@ -50,6 +53,26 @@ func textKey(s string) uint64 {
 		h ^= mix(binary.LittleEndian.Uint64(b))
 	}
 	return fold(last, h) | 1<<63
+}
+
+// isMedium reports whether a text is just its first and last eight bytes, as many names and codes are.
+// Loops handle those without a call.
+func isMedium(s string) bool { return uint(len(s)-8) <= 8 }
+
+func ends(medium string) (first, last uint64) {
+	start := unsafe.Pointer(unsafe.StringData(medium))
+	return *(*uint64)(start), *(*uint64)(unsafe.Add(start, len(medium)-8))
+}
+
+func mediumKey(s string) uint64 {
+	first, last := ends(s)
+	return fold(first+uint64(len(s)), last) | 1<<63
+}
+
+func sameMedium(a, b string) bool {
+	firstA, lastA := ends(a)
+	firstB, lastB := ends(b)
+	return (firstA^firstB)|(lastA^lastB) == 0
 }
 
 // Hasher hashes rows for one thread. The zero Hasher is ready.

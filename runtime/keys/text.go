@@ -126,11 +126,21 @@ func (c *textCursor) numberTexts(t *interner, texts []string, add, stable bool, 
 	}
 	keys, homes, s := vec.Sized(&c.keys, len(texts)), vec.Sized(&c.homes, len(texts)), t.slots
 	for i, text := range texts {
-		keys[i] = textKey(text)
+		if isMedium(text) {
+			keys[i] = mediumKey(text)
+		} else {
+			keys[i] = textKey(text)
+		}
 	}
 	s.locate(homes, keys)
 	for i, text := range texts {
 		at, key := int(homes[i]), keys[i]
+		if first := s[at]; first.key == key && isMedium(text) {
+			if known := t.texts[first.entry-1]; len(known) == len(text) && sameMedium(known, text) {
+				out[i] = int64(first.entry - 1)
+				continue
+			}
+		}
 		for s[at].entry != 0 && (s[at].key != key || len(text) > maxInlineText && t.texts[s[at].entry-1] != text) {
 			at = s.after(at)
 		}

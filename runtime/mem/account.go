@@ -53,6 +53,12 @@ func obtain[T any](a *Account, n int) (s []T, recycled bool) {
 	if words < minPooledWords {
 		return make([]T, n), false
 	}
+	start, recycled := a.take(words)
+	return unsafe.Slice((*T)(start), n), recycled
+}
+
+// take and give hold all that does not depend on the type, so that a program has it only once.
+func (a *Account) take(words int) (start unsafe.Pointer, recycled bool) {
 	class, capacity := classOf(words)
 	b, recycled := pools[class].Get().(*block)
 	if !recycled {
@@ -61,7 +67,7 @@ func obtain[T any](a *Account, n int) (s []T, recycled bool) {
 	}
 	a.blocks = append(a.blocks, b)
 	a.Charge(int64(capacity) * 8)
-	return unsafe.Slice((*T)(unsafe.Pointer(&b.words[0])), n), recycled
+	return unsafe.Pointer(&b.words[0]), recycled
 }
 
 // Grow returns s with room for n values in all. What lies past its length is arbitrary.
@@ -76,9 +82,11 @@ func Grow[T any](a *Account, s []T, n int) []T {
 }
 
 // Free recycles a slice that the account made.
-func Free[T any](a *Account, s []T) {
+func Free[T any](a *Account, s []T) { a.give(unsafe.Pointer(unsafe.SliceData(s))) }
+
+func (a *Account) give(start unsafe.Pointer) {
 	for i, b := range slices.Backward(a.blocks) {
-		if unsafe.Pointer(&b.words[0]) == unsafe.Pointer(unsafe.SliceData(s)) {
+		if unsafe.Pointer(&b.words[0]) == start {
 			a.blocks = slices.Delete(a.blocks, i, i+1)
 			a.Charge(-int64(len(b.words)) * 8)
 			pools[b.class].Put(b)
