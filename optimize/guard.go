@@ -17,7 +17,7 @@ import (
 // beneath it. Others may overtake it, which only spares it rows.
 
 // isGuarded reports whether e may fail or have an effect. The overflow of plain
-// arithmetic does not count, as in other engines: too many joins and filters have some.
+// arithmetic does not count, as in other engines, nor does an infinite date: too many joins and filters have some.
 func isGuarded(e *logical.Expr) bool {
 	return e.Any(func(e *logical.Expr) bool {
 		if e.Op != logical.OpCall {
@@ -30,7 +30,7 @@ func isGuarded(e *logical.Expr) bool {
 
 func isPlainArithmetic(call *logical.Expr) bool {
 	switch call.Func.Name {
-	case "+", "-", "*":
+	case "+", "-", "*", "finite":
 		return true
 	}
 	return isWideningCast(call)

@@ -97,10 +97,9 @@ func (s *scope) mapList(c *ast.Call, filters bool) *logical.Expr {
 	if !ok || len(lambda.Params) > 2 {
 		fail(c.Args[1], "%s needs a lambda of an element, and perhaps its position", c.Name.Name)
 	}
+	// The list is NULL for the rows that do not reach the call, so the lambda does not run for them.
 	list := s.listArg(c, c.Args[0])
-	if !s.repeatable(list, 2) {
-		list = s.postpone(list.Type, &deferred{value: list})
-	}
+	list = s.postpone(list.Type, &deferred{value: list, guarded: true})
 	elements := s.elementsOf(list)
 	elements.Ordinal = s.ids.NewColumn("position", vec.BigInt.Type())
 	element, position := elements.Elements[0], elements.Ordinal

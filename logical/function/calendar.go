@@ -31,7 +31,7 @@ func init() {
 		row("date_add", "Adds an interval, or days to a date.", "date_add(DATE '2024-02-28', 2)", "2024-03-01",
 			takes(anything, anything).builds(func(c call) (*logical.Expr, error) { return apply("+", c.args...) })),
 		row("age", "The first timestamp less the second, in years, months and days.", "age(DATE '2024-03-01', DATE '2023-01-31')", "1 year 1 month 1 day",
-			takes(anyTimestamp, anyTimestamp).gives(interval, total2(fn.Age))),
+			takes(anyTimestamp, anyTimestamp).builds(age)),
 		row("time_bucket", "The start of the span that holds a time. Spans start from an origin, or are moved by an interval.",
 			"time_bucket(INTERVAL 15 MINUTE, TIMESTAMP '2024-01-01 10:20:00')", "2024-01-01 10:15:00",
 			takes(interval, date).builds(timeBucket), takes(interval, anyTimestamp).builds(timeBucket),
@@ -103,7 +103,7 @@ func microsOf(e *logical.Expr) *logical.Expr {
 	if e.Type.ID == vec.Interval {
 		return logical.Call(named("epoch_us", checked1(fn.PeriodLength, outOfRange(bigint.typ))), bigint.typ, e)
 	}
-	return e
+	return finite(e)
 }
 
 func onMicros(f *logical.Func, constants ...*logical.Expr) (overloads []overload) {
@@ -147,7 +147,7 @@ func dateTrunc(c call) (*logical.Expr, error) {
 		unit.Months += 12 * int32(vec.Bit(isISOYear))
 		return c.invoke(total2(fn.TruncatePeriod), t, x, periodConst(unit)), nil
 	case isISOYear:
-		return convert(c.invoke(total1(fn.ISOYearStart), date.typ, dateOf(x)), t), nil
+		return convert(c.invoke(total1(fn.ISOYearStart), date.typ, convert(x, date.typ)), t), nil
 	case unit.Months == 0 && unit.Days <= 1:
 		return c.invoke(total2(fn.Truncate), t, x, logical.BigInt(int64(unit.Days)*civil.Day+unit.Micros)), nil
 	}
@@ -164,7 +164,7 @@ func dateDiff(c call) (*logical.Expr, error) {
 		if from.Type.ID == vec.Date {
 			from, to = convert(from, timestamp.typ), convert(to, timestamp.typ)
 		}
-		return c.invoke(checked3(fn.TimeBoundaries, outOfRange(bigint.typ)), bigint.typ, from, to, logical.BigInt(unit.Micros)), nil
+		return c.invoke(checked3(fn.TimeBoundaries, outOfRange(bigint.typ)), bigint.typ, finite(from), finite(to), logical.BigInt(unit.Micros)), nil
 	case from.Type.ID == vec.Time:
 		return nil, fmt.Errorf("%s of times of day counts in hours or less", c.name)
 	case unit.Months != 0:
@@ -176,6 +176,10 @@ func dateDiff(c call) (*logical.Expr, error) {
 	return apply("-", logical.Call(isoYear, bigint.typ, dateOf(to)), logical.Call(isoYear, bigint.typ, dateOf(from)))
 }
 
+func age(c call) (*logical.Expr, error) {
+	return c.invoke(total2(fn.Age), interval.typ, finite(c.args[0]), finite(c.args[1])), nil
+}
+
 func dateSub(c call) (*logical.Expr, error) {
 	unit, ok, err := c.unit()
 	if !ok {
@@ -184,7 +188,7 @@ func dateSub(c call) (*logical.Expr, error) {
 	if unit == (vec.Period{}) {
 		unit.Months = 12
 	}
-	return c.invoke(checked3(fn.ElapsedUnits, outOfRange(bigint.typ)), bigint.typ, c.args[1], c.args[2], periodConst(unit)), nil
+	return c.invoke(checked3(fn.ElapsedUnits, outOfRange(bigint.typ)), bigint.typ, finite(c.args[1]), finite(c.args[2]), periodConst(unit)), nil
 }
 
 func timeBucket(c call) (*logical.Expr, error) {

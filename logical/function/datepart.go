@@ -44,13 +44,13 @@ func init() {
 		part("millisecond", "Milliseconds within the minute.", "7250", ofTime(fn.Millisecond)...),
 		part("microsecond", "Microseconds within the minute.", "7250000", ofTime(fn.Microsecond)...),
 		part("epoch", "Seconds since 1970, since midnight, or in an interval.", "1735566307.25",
-			takes(anyTimestamp).gives(double, total1(fn.Epoch)), takes(timeOfDay).gives(double, total1(fn.Epoch)),
+			takes(anyTimestamp).gives(double, total1(fn.Epoch)).after(finite), takes(timeOfDay).gives(double, total1(fn.Epoch)),
 			takes(interval).gives(double, total1(fn.PeriodEpoch))),
-		row("julian", "The Julian day.", "julian(DATE '2000-01-01')", "2451545.0", takes(anyTimestamp).gives(double, total1(fn.Julian))),
+		row("julian", "The Julian day.", "julian(DATE '2000-01-01')", "2451545.0", takes(anyTimestamp).gives(double, total1(fn.Julian)).after(finite)),
 	}
 	register("Dates and times", dateParts...)
 	register("Dates and times",
-		row("date_part datepart", "A part by name, such as 'year' or 'dow'. Also written extract(year FROM d). Test for an infinite date first: its parts mean nothing.",
+		row("date_part datepart", "A part by name, such as 'year' or 'dow'. Also written extract(year FROM d). A part of an infinite date is an error.",
 			"extract(doy FROM DATE '2024-02-01')", "32",
 			takes(varchar, anything).builds(datePart)))
 }
@@ -60,18 +60,31 @@ func (o overload) after(prepare func(*logical.Expr) *logical.Expr) overload {
 	return o.builds(func(c call) (*logical.Expr, error) { return o.build(c.with(prepare(c.args[0]))) })
 }
 
-func dateOf(e *logical.Expr) *logical.Expr { return convert(e, date.typ) }
+// finite makes an infinite date or timestamp an error. DuckDB gives NULL for its parts, which would make every part nullable.
+func finite(e *logical.Expr) *logical.Expr {
+	check := fn.FiniteTimestamp
+	switch e.Type.ID {
+	case vec.Date:
+		check = fn.FiniteDate
+	case vec.Timestamp, vec.TimestampTZ:
+	default:
+		return e
+	}
+	return logical.Call(named("finite", checked1(check, "an infinite date has no parts or distance; rule it out with isfinite")), e.Type, e)
+}
+
+func dateOf(e *logical.Expr) *logical.Expr { return convert(finite(e), date.typ) }
 
 func timeOf(e *logical.Expr) *logical.Expr {
 	if e.Type.ID == vec.Interval {
 		return logical.Call(logical.Total1("micros", fn.PeriodTime), bigint.typ, e)
 	}
-	return convert(e, timeOfDay.typ)
+	return convert(finite(e), timeOfDay.typ)
 }
 
 // onDate applies f to a date, or to a timestamp's.
 func onDate(result param, f *logical.Func) []overload {
-	return []overload{takes(date).gives(result, f), takes(anyTimestamp).gives(result, f).after(dateOf)}
+	return []overload{takes(date).gives(result, f).after(finite), takes(anyTimestamp).gives(result, f).after(dateOf)}
 }
 
 func ofDate(f func(int64) int64, more ...overload) []overload {

@@ -74,12 +74,17 @@ func (f *File) unchanged(old *File) bool {
 	return f.Size == old.Size && f.info.ModTime().Equal(old.info.ModTime()) && os.SameFile(f.info, old.info)
 }
 
+// connector opens a stream. Closing it may leave the reader open.
+type connector func(context.Context) (io.Reader, io.Closer, error)
+
 // stream is an input that can be read only once.
 type stream struct {
-	connect func() (io.ReadCloser, error)
+	connect connector
 
 	mutex     sync.Mutex
-	input     io.ReadCloser
+	ctx       context.Context // of the inspection or scan that is reading
+	input     io.Reader
+	closer    io.Closer
 	head      bytes.Buffer // what was read before the scan
 	scanning  bool
 	used      bool
@@ -99,27 +104,39 @@ func (s *stream) rewind(last bool) (io.ReadCloser, error) {
 		return nil, errors.New("a pipe can be read only once; use CACHE TABLE to read it again")
 	}
 	if s.input == nil {
-		input, err := s.connect()
+		input, closer, err := s.connect(s.ctx)
 		if err != nil {
 			return nil, err
 		}
-		s.input = input
+		s.input, s.closer = input, closer
 	}
-	head := bytes.NewReader(s.head.Bytes())
+	head, rest := bytes.NewReader(s.head.Bytes()), Interruptible(s.ctx, s.input)
 	if !last {
-		return io.NopCloser(io.MultiReader(head, io.TeeReader(s.input, &s.head))), nil
+		return io.NopCloser(io.MultiReader(head, io.TeeReader(rest, &s.head))), nil
 	}
 	s.used, s.head = true, bytes.Buffer{}
 	return struct {
 		io.Reader
 		io.Closer
-	}{io.MultiReader(head, s.input), s.input}, nil
+	}{io.MultiReader(head, rest), s.closer}, nil
 }
 
-func (s *stream) beginScan() {
+// begin announces an inspection or the scan. It does nothing for a regular file, whose stream is nil.
+func (s *stream) begin(ctx context.Context, scan bool) {
+	if s != nil {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		s.ctx, s.scanning = ctx, s.scanning || scan
+	}
+}
+
+// abandon closes a stream whose inspection was cancelled, since some of its text may be lost.
+func (s *stream) abandon() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.scanning = true
+	if s.input != nil && !s.used {
+		s.used, _ = true, s.closer.Close() // the cancellation is what to report
+	}
 }
 
 // spool copies the stream to a file with no name, which lasts as long as the stream does.

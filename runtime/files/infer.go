@@ -105,8 +105,12 @@ func (t *Table) inspect(ctx context.Context, file *File, whole bool) (*Layout, e
 	}
 	source := t.source(file)
 	source.Whole = whole
+	file.stream.begin(ctx, false)
 	layout, err := t.format.Inspect(ctx, &source)
 	if err != nil {
+		if file.stream != nil && ctx.Err() != nil {
+			file.stream.abandon()
+		}
 		return nil, inFile(file.Path, err)
 	}
 	t.layouts.Store(file.Path, inspected{file, layout})

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -45,7 +46,9 @@ func (t *Table) list() (files []*File, passedOver *File, err error) {
 
 func (l *lister) add(path string) error {
 	if path == Stdin {
-		l.addStream("standard input", func() (io.ReadCloser, error) { return io.NopCloser(l.table.config.Stdin), nil })
+		l.addStream("standard input", func(context.Context) (io.Reader, io.Closer, error) {
+			return l.table.config.Stdin, io.NopCloser(nil), nil
+		})
 		return nil
 	}
 	if err := checkLocal(path); err != nil {
@@ -70,7 +73,7 @@ func checkLocal(path string) error {
 	return nil
 }
 
-func (l *lister) addStream(name string, connect func() (io.ReadCloser, error)) {
+func (l *lister) addStream(name string, connect connector) {
 	file, _ := l.table.streams.LoadOrStore(name, &File{Path: name, Size: -1, stream: &stream{connect: connect}})
 	l.files = append(l.files, file.(*File))
 }
@@ -87,7 +90,10 @@ func (l *lister) visit(path string, info fs.FileInfo, parents []fs.FileInfo) err
 	case info.IsDir():
 		return l.walk(path, info, parents)
 	case parents == nil:
-		l.addStream(path, func() (io.ReadCloser, error) { return os.Open(path) })
+		l.addStream(path, func(ctx context.Context) (io.Reader, io.Closer, error) {
+			pipe, err := openPipe(ctx, path)
+			return pipe, pipe, err
+		})
 	}
 	return nil
 }

@@ -24,6 +24,8 @@ type Target struct {
 	PartitionBy []string
 	// Overwrite replaces the partitions that are written. Without it, they must hold no file.
 	Overwrite bool
+	// TempDir is where partitions spill until they are written; "" means the system's temporary folder.
+	TempDir string
 }
 
 // Output is a result on its way to a target, where it appears whole or not at all.
@@ -69,7 +71,9 @@ type fileOutput struct {
 	file   *os.File
 	buffer *bufio.Writer
 	// final is the name that file gets, or "" if it has it already.
-	final string
+	final, hidden string
+	// link gives file its hidden name, which it may lack until it is whole.
+	link func(name string) error
 }
 
 func (o *fileOutput) open() (err error) {
@@ -91,8 +95,12 @@ func (o *fileOutput) open() (err error) {
 			return err
 		}
 	}
-	if o.file, err = os.OpenFile(hiddenName(filepath.Dir(final)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
-		return err
+	o.hidden = hiddenName(filepath.Dir(final))
+	if o.file, o.link, err = createLinkable(filepath.Dir(final), mode); err != nil {
+		o.link = func(string) error { return nil }
+		if o.file, err = os.OpenFile(o.hidden, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
+			return err
+		}
 	}
 	if o.final = final; exists {
 		return o.file.Chmod(mode) // undoes the umask
@@ -122,8 +130,9 @@ func (o *fileOutput) Write(p []byte) (int, error) {
 func (o *fileOutput) Commit() error {
 	steps := []func() error{o.Close, o.buffer.Flush, o.file.Close}
 	if o.final != "" {
-		rename := func() error { return os.Rename(o.file.Name(), o.final) }
-		steps = []func() error{o.Close, o.buffer.Flush, o.file.Sync, o.file.Close, o.ctx.Err, rename}
+		link := func() error { return o.link(o.hidden) }
+		rename := func() error { return os.Rename(o.hidden, o.final) }
+		steps = []func() error{o.Close, o.buffer.Flush, o.file.Sync, link, o.file.Close, o.ctx.Err, rename}
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -142,7 +151,7 @@ func (o *fileOutput) Abort() {
 	// The failure that led here is the one to report.
 	_ = o.file.Close()
 	if o.final != "" {
-		_ = os.Remove(o.file.Name())
+		_ = os.Remove(o.hidden)
 	}
 	o.file = nil
 }

@@ -36,7 +36,7 @@ type partitionedOutput struct {
 
 func createPartitioned(ctx context.Context, target Target, fields []vec.Field) (Output, error) {
 	o := &partitionedOutput{ctx: ctx, target: target, fields: fields, partitions: map[string]*rows.Buffer{}}
-	o.spill.Budget = &o.budget
+	o.spill.Budget, o.budget.TempDir = &o.budget, target.TempDir
 	for _, name := range target.PartitionBy {
 		column := Positions([]vec.Field{{Name: name}}, fields)[0]
 		if column < 0 || slices.Contains(o.keys, column) {
@@ -170,7 +170,7 @@ func (o *partitionedOutput) swapIn(moves *moves, staging string, folders []strin
 	for i, folder := range folders {
 		err := o.checkVacant(folder)
 		if err == nil {
-			err = moves.replace(filepath.Join(o.target.Path, folder), fresh(i), filepath.Join(staging, "old"+strconv.Itoa(i)))
+			err = moves.replace(filepath.Join(o.target.Path, folder), fresh(i), filepath.Join(staging, "replaced", folder))
 		}
 		if err != nil {
 			return errors.Join(inFile(o.target.Path, err), moves.undo(staging))
@@ -223,54 +223,4 @@ func (o *partitionedOutput) Abort() {
 	}
 	clear(o.partitions)
 	o.spill.Close()
-}
-
-// moves records changes to a folder tree, so that they can be taken back.
-type moves struct {
-	made    []string
-	renamed [][2]string
-}
-
-func (m *moves) makeFolders(dir string) error {
-	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
-		return err
-	}
-	if err := m.makeFolders(filepath.Dir(dir)); err != nil {
-		return err
-	}
-	m.made = append(m.made, dir)
-	return os.MkdirAll(dir, 0o777)
-}
-
-// replace puts the folder fresh at path. What was there goes to old.
-func (m *moves) replace(path, fresh, old string) error {
-	if err := m.makeFolders(filepath.Dir(path)); err != nil {
-		return err
-	}
-	if err := m.rename(path, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return m.rename(fresh, path)
-}
-
-func (m *moves) rename(from, to string) error {
-	err := os.Rename(from, to)
-	if err == nil {
-		m.renamed = append(m.renamed, [2]string{from, to})
-	}
-	return err
-}
-
-// undo keeps the staging folder if an old partition cannot be moved back out of it.
-func (m *moves) undo(staging string) error {
-	for _, move := range slices.Backward(m.renamed) {
-		if err := os.Rename(move[1], move[0]); err != nil {
-			return err
-		}
-	}
-	err := os.RemoveAll(staging)
-	for _, dir := range slices.Backward(m.made) {
-		_ = os.Remove(dir) // stays if another writer has put something there
-	}
-	return err
 }

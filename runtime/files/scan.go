@@ -88,9 +88,7 @@ func (s *scanner) advance() error {
 	}
 	p := s.waiting[0]
 	s.waiting = s.waiting[1:]
-	if p.File.stream != nil {
-		p.File.stream.beginScan()
-	}
+	p.File.stream.begin(s.ctx, true)
 	scanner, err := s.table.format.Scan(s.ctx, &p.Request)
 	if err != nil {
 		return s.table.blame(p.File, err)

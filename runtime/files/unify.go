@@ -89,11 +89,16 @@ func MergeFields(a, b []vec.Field) []vec.Field {
 }
 
 // Positions finds each wanted field among others by name, in any letter case
-// if no name is exactly the same. It gives -1 for those that are missing.
+// if no name is exactly the same and the match is not wanted under its own. It gives -1 for those that are missing.
 func Positions(wanted, among []vec.Field) []int {
 	exact, folded := make(map[string]int, len(among)), make(map[string]int, len(among))
 	for i, f := range slices.Backward(among) {
 		exact[f.Name], folded[strings.ToLower(f.Name)] = i+1, i+1
+	}
+	for _, f := range wanted {
+		if lower := strings.ToLower(f.Name); exact[f.Name] == folded[lower] {
+			delete(folded, lower)
+		}
 	}
 	positions := make([]int, len(wanted))
 	for i, f := range wanted {

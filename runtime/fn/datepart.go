@@ -5,6 +5,12 @@ import (
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
+// FiniteDate returns a date, and whether it has parts.
+func FiniteDate(date int64) (int64, bool) { return date, civil.IsFiniteDate(date) }
+
+// FiniteTimestamp returns a timestamp, and whether it has parts.
+func FiniteTimestamp(micros int64) (int64, bool) { return micros, civil.IsFiniteTimestamp(micros) }
+
 // Quarter returns a date's quarter, from 1.
 func Quarter(date int64) int64 { return (civil.Month(date) + 2) / 3 }
 

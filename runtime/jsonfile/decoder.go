@@ -35,8 +35,13 @@ type decoder struct {
 	cell.Parser
 	parts []*decoder // one for each of the type's fields
 	names names
-	// starts is where a struct's members were found.
-	starts []int
+	found []sighting // of a struct's members
+}
+
+// sighting is how an object spells a member's key, and where its value starts.
+type sighting struct {
+	name  string
+	start int
 }
 
 func newDecoder(t vec.Type, guessed bool) *decoder {
@@ -45,7 +50,7 @@ func newDecoder(t vec.Type, guessed bool) *decoder {
 		d.parts = append(d.parts, newDecoder(f.Type, guessed))
 	}
 	if t.ID == vec.Struct {
-		d.names, d.starts = namesOf(t.Fields), make([]int, len(t.Fields))
+		d.names, d.found = namesOf(t.Fields), make([]sighting, len(t.Fields))
 	}
 	return d
 }
@@ -118,19 +123,23 @@ func (d *decoder) decodeEntries(l *lexer, dst *[]byte, at int) int {
 
 // decodeMembers first finds them all, since they may come in any order.
 func (d *decoder) decodeMembers(l *lexer, dst *[]byte, at int) int {
-	clear(d.starts)
+	clear(d.found)
 	end := l.members(at, func(key string, start int) int {
-		if i, ok := d.names.find(textOf(key)); ok {
-			d.starts[i] = start
-		} else if d.Guessed {
-			return l.fail(start, lateKey(textOf(key)))
+		name := textOf(key)
+		switch i, ok := d.names.find(name); {
+		case ok && d.found[i].start != 0 && d.found[i].name != name:
+			return l.fail(start, twinKeys(d.found[i].name, name))
+		case ok:
+			d.found[i] = sighting{name, start}
+		case d.Guessed:
+			return l.fail(start, lateKey(name))
 		}
 		return l.value(start)
 	})
-	for i := 0; i < len(d.starts) && end != failed; i++ {
-		if d.starts[i] == 0 {
+	for i := 0; i < len(d.found) && end != failed; i++ {
+		if d.found[i].start == 0 {
 			*dst = vec.AppendNull(*dst)
-		} else if d.parts[i].decode(l, dst, d.starts[i]) == failed {
+		} else if d.parts[i].decode(l, dst, d.found[i].start) == failed {
 			return failed
 		}
 	}

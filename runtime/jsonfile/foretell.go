@@ -11,6 +11,7 @@ import (
 
 // key is a member's name. Rows mostly repeat the spelling and order of their keys, so each foretells the next.
 type key struct {
+	name string // as last spelt, if it is a column's
 	lead string // all from the comma to the value, as last seen
 	// The first bytes of a lead are compared as words, under masks.
 	words, masks [3]uint64

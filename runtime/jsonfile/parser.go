@@ -101,7 +101,7 @@ func (p *parser) member(row, at int, previous *key) (int, *key) {
 	k := previous.next
 	if k != nil && strings.HasPrefix(p.text[at:], k.lead) {
 		at = p.skipSpace(at + len(k.lead))
-	} else if k, at = p.lookUp(at); at == failed {
+	} else if k, at = p.lookUp(row, at); at == failed {
 		return failed, nil
 	}
 	previous.next = k
@@ -113,7 +113,7 @@ func (p *parser) member(row, at int, previous *key) (int, *key) {
 }
 
 // lookUp reads a key that was not foretold, and returns the start of its value.
-func (p *parser) lookUp(at int) (*key, int) {
+func (p *parser) lookUp(row, at int) (*key, int) {
 	quoted, start := p.key(p.skipSpace(at))
 	if start == failed {
 		return nil, failed
@@ -121,21 +121,46 @@ func (p *parser) lookUp(at int) (*key, int) {
 	var k *key
 	name := textOf(quoted)
 	if column, ok := p.names.find(name); ok {
-		k = &p.columns[column]
-	} else if p.complete {
-		p.fault = &chunk.Fault{At: p.skipSpace(at), Err: lateKey(name), Misfit: true, Column: -1}
-		return nil, failed
-	} else if k = p.others[name]; k == nil {
-		if k = new(key); len(p.others) < maxOthers {
-			p.others[strings.Clone(name)] = k
-		} else {
-			k = &p.opening
+		if k = &p.columns[column]; k.name != name {
+			if k.spans != nil && k.spans[row] != (span{}) {
+				return nil, p.lacksColumn(at, twinKeys(k.name, name))
+			}
+			k.name = strings.Clone(name)
 		}
+	} else if p.complete {
+		return nil, p.lacksColumn(at, lateKey(name))
+	} else {
+		k = p.other(name)
 	}
 	if lead := p.text[at:start]; lead != k.lead {
 		k.setLead(lead)
 	}
 	return k, start
+}
+
+func (p *parser) lacksColumn(at int, err error) int {
+	p.fault = &chunk.Fault{At: p.skipSpace(at), Err: err, Misfit: true, Column: -1}
+	return failed
+}
+
+// other returns a key that is no column. Only a declared table passes over one in silence.
+func (p *parser) other(name string) *key {
+	if k := p.others[name]; k != nil {
+		return k
+	}
+	if len(p.others) == 0 && p.request.Declared == nil {
+		p.request.Warn(p.request.File.Path + ": " + lateKey(name).Error())
+	}
+	if len(p.others) == maxOthers {
+		return &p.opening
+	}
+	k := new(key)
+	p.others[strings.Clone(name)] = k
+	return k
+}
+
+func twinKeys(a, b string) error {
+	return errors.New("the keys " + spell.Quote(a) + " and " + spell.Quote(b) + " differ only in letter case, and have just one column between them")
 }
 
 func lateKey(name string) error {

@@ -30,7 +30,8 @@ type shape struct {
 type member struct {
 	shape
 	name   string
-	seenIn int // the last object that had it
+	seenIn int      // the last object that had it
+	last   sighting // valid only within that object
 }
 
 // add takes in the value at an offset, and returns its end.
@@ -60,15 +61,27 @@ func (s *shape) add(l *lexer, at int) int {
 
 func (s *shape) addObject(l *lexer, at, limit int) int {
 	s.objects++
-	return l.members(at, func(key string, start int) int { return s.member(textOf(key), limit).add(l, start) })
+	return l.members(at, func(key string, start int) int { return s.member(l, sighting{textOf(key), start}, limit).add(l, start) })
 }
 
 // member takes keys that differ only in letter case for one, unless an object has both.
-func (s *shape) member(name string, limit int) *shape {
-	if i, ok := s.names.find(name); ok && (s.members[i].name == name || s.members[i].seenIn != s.objects) {
-		s.members[i].seenIn = s.objects
-		return &s.members[i].shape
+func (s *shape) member(l *lexer, seen sighting, limit int) *shape {
+	i, ok := s.names.find(seen.name)
+	if !ok {
+		return s.newMember(seen, limit)
 	}
+	m := s.members[i]
+	if m.seenIn == s.objects && m.last.name != seen.name {
+		if m.name != seen.name {
+			return s.newMember(seen, limit)
+		}
+		s.newMember(m.last, limit).add(l, m.last.start) // the other spelling came first, and was taken for this one
+	}
+	m.seenIn, m.last = s.objects, seen
+	return &m.shape
+}
+
+func (s *shape) newMember(seen sighting, limit int) *shape {
 	if len(s.members) == limit {
 		if s.excess == nil {
 			s.excess = new(shape)
@@ -78,8 +91,8 @@ func (s *shape) member(name string, limit int) *shape {
 	if s.names == nil {
 		s.names = names{}
 	}
-	m := &member{name: strings.Clone(name), seenIn: s.objects}
-	if _, taken := s.names[strings.ToLower(name)]; !taken {
+	m := &member{name: strings.Clone(seen.name), seenIn: s.objects, last: seen}
+	if _, taken := s.names[strings.ToLower(m.name)]; !taken {
 		s.names[strings.ToLower(m.name)] = len(s.members)
 	}
 	s.names[m.name] = len(s.members)

@@ -14,7 +14,7 @@ import (
 type File struct {
 	Budget *mem.Budget
 
-	file  *os.File
+	file  mem.TempFile
 	size  int64
 	block []byte
 }
@@ -33,7 +33,9 @@ func (f *File) write(b *vec.Batch) (extent, error) {
 		if err != nil {
 			return extent{}, &spillError{"create", err}
 		}
-		f.file = file
+		if f.file = file; f.Budget.Intercept != nil {
+			f.file = f.Budget.Intercept(file)
+		}
 	}
 	f.block = AppendBlock(f.block[:0], b)
 	if _, err := f.file.WriteAt(f.block, f.size); err != nil {
