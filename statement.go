@@ -16,15 +16,12 @@ const inlineName = "<sql>"
 // With arguments, which are those of Query, sql is one statement.
 // A tool may give a Call as the only argument, and is then served as by Run.
 func (s *Session) Exec(ctx context.Context, sql string, args ...any) error {
-	call, isCall := Call{}, len(args) == 0
-	if len(args) == 1 {
-		call, isCall = args[0].(Call)
-	}
-	if !isCall {
-		return s.Query(sql, args...).Exec(ctx)
-	}
-	if len(args) == 0 {
-		call.Args = arguments(nil).value
+	call := Call{Args: arguments(nil).value}
+	if len(args) > 0 {
+		var isCall bool
+		if call, isCall = args[0].(Call); !isCall || len(args) > 1 {
+			return s.Query(sql, args...).Exec(ctx)
+		}
 	}
 	parsed, err := Parse(inlineName, sql)
 	if err == nil {

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/sqlc-gen/sqlc-gen/internal/diag"
@@ -40,10 +41,9 @@ type target struct {
 
 // targetsIn returns a target for each column. They lie in t, or else in the struct that it points to.
 func targetsIn(t reflect.Type, columns []vec.Field) (_ []target, pointed reflect.Type, _ error) {
-	m, describe := mapper{results: true}, func(name string) string { return fmt.Sprintf("the column %q", name) }
+	describe := func(name string) string { return fmt.Sprintf("the column %q", name) }
 	if row, isPointer := pointee(t); isRecord(row) {
-		m.enclosing = []reflect.Type{row}
-		fields, err := m.fieldsOf(row)
+		fields, err := resultFields(row)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -64,6 +64,20 @@ func targetsIn(t reflect.Type, columns []vec.Field) (_ []target, pointed reflect
 	}
 	decode, err := bare.decoder(columns[0].Type, describe(columns[0].Name))
 	return []target{{decode: decode}}, nil, err
+}
+
+// knownFields holds the []field of each struct that has taken a result. Finding them is a third of a small query's time.
+var knownFields sync.Map
+
+func resultFields(row reflect.Type) ([]field, error) {
+	if known, ok := knownFields.Load(row); ok {
+		return known.([]field), nil
+	}
+	fields, err := mapper{results: true, enclosing: []reflect.Type{row}}.fieldsOf(row)
+	if err == nil {
+		knownFields.Store(row, fields)
+	}
+	return fields, err
 }
 
 func find(fields []field, column string) int {
