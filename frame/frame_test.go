@@ -41,7 +41,7 @@ func answer(t *testing.T, f Frame) string {
 	}
 	var text strings.Builder
 	for _, row := range rows {
-		text.WriteString(fmt.Sprint(row.Values))
+		fmt.Fprint(&text, row.Values)
 	}
 	return text.String()
 }
