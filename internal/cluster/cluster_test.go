@@ -142,7 +142,7 @@ func TestQueries(t *testing.T) {
 		{"hash hash", unordered, "SELECT id, s FROM a FULL JOIN b ON skewed = b.k"},
 		{"hash", unordered, "SELECT k FROM a UNION ALL SELECT k FROM b UNION ALL SELECT w FROM small"},
 		{"hash hash", unordered, "WITH t AS MATERIALIZED (SELECT k, sum(id) AS n FROM a GROUP BY k) SELECT x.k, y.n FROM t x JOIN t y USING (k)"},
-		{"", unordered, "WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT k FROM r JOIN a ON id = n) FROM r"},
+		{"", unordered, "WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT k FROM r JOIN a ON id = n WHERE n < 100) FROM r"},
 		{"", unordered, "SELECT count(*) FROM a WHERE random() < 2"},
 	}
 	local, remote := openPair(t)

@@ -34,7 +34,7 @@ func inputOf(s task.Stage) string {
 		}
 	}
 	if feeds == nil {
-		return fmt.Sprintf("SELECT id AS task, '' AS message FROM range(0, %d, 1, %[1]d)", s.Tasks)
+		return fmt.Sprintf("SELECT id AS task, '%s' AS message FROM range(0, %d, 1, %[2]d)", task.Start, s.Tasks)
 	}
 	addressed := fmt.Sprintf("SELECT explode(if(task = %d, sequence(0, %d), array(task))) AS task, message FROM (%s)",
 		task.Everyone, s.Tasks-1, strings.Join(feeds, " UNION ALL "))

@@ -14,10 +14,12 @@ import (
 
 // Tasks talk in lines of text, which is all that Spark's TRANSFORM carries.
 //
-//	line     task TAB [base64(header body)] NEWLINE
+//	line     task TAB (base64(header body) | Start) NEWLINE
 //	body     a compressed block of rows, or a Report
-//
-// A line with no message only starts its task, since Spark starts none that has no input.
+
+// Start is the message that only starts its task, since Spark starts none that has no input.
+// It is not empty, because Spark would make that a NULL.
+const Start = "start"
 
 // Everyone is the number in a line that every task of the next stage is to get.
 const Everyone = -1
@@ -53,7 +55,7 @@ func (w *lineWriter) send(task int, body []byte) (_ int, err error) {
 // parseLine returns a line's task, and appends its message to dst.
 func parseLine(dst, line []byte) (task int, message []byte, err error) {
 	number, text, _ := bytes.Cut(line, []byte{'\t'})
-	if task, err = strconv.Atoi(string(number)); err == nil {
+	if task, err = strconv.Atoi(string(number)); err == nil && string(text) != Start {
 		message, err = base64.StdEncoding.AppendDecode(dst, text)
 	}
 	if err != nil {

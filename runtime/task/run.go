@@ -154,14 +154,14 @@ func Pack(ctx context.Context, table vec.Table, fields []vec.Field) ([]byte, err
 	rows := func(out vec.Sink) error {
 		return (&exec.Plan{Root: scan}).Run(ctx, exec.Env{Tables: []vec.Table{table}, Threads: 1}, out)
 	}
-	packed := bytes.NewBufferString("0\t\n")
+	packed := bytes.NewBufferString("0\t" + Start + "\n")
 	err := send(rows, newOutbox(Route{Tasks: 1}, &lineWriter{out: packed}))
 	return packed.Bytes(), err
 }
 
 func (a *attempt) exchange(rows rowSource) error {
 	if a.number == 0 {
-		if _, err := fmt.Fprint(a.lines.out, Everyone, "\t\n"); err != nil {
+		if _, err := fmt.Fprint(a.lines.out, Everyone, "\t"+Start+"\n"); err != nil {
 			return err
 		}
 	}

@@ -69,7 +69,7 @@ func deliver(stage task.Stage, sent [][]byte) [][][]byte {
 	}
 	everyone := strconv.Itoa(task.Everyone)
 	if fed == nil {
-		fed = []byte(everyone + "\t\n")
+		fed = []byte(everyone + "\t" + task.Start + "\n")
 	}
 	tasks := make([][][]byte, stage.Tasks)
 	for line := range bytes.Lines(fed) {
