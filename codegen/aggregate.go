@@ -14,6 +14,8 @@ import (
 type stateType struct {
 	name   string
 	fields []string
+	// first is the number of the first field's aggregate, for a loop that sees only some.
+	first int
 }
 
 var group, state = ident("g"), ident("s")
@@ -27,6 +29,22 @@ func (u *unit) stateType(stage string, states *physical.States) {
 			g.Id(t.fields[len(t.fields)-1]).Add(u.symbol(c.Func.State).jen())
 		}
 	}))
+}
+
+// inParts declares a loop over many aggregates as several over a few each, and a function that runs them all.
+func (u *unit) inParts(stage string, l *physical.Loop) string {
+	whole := u.states[l.States]
+	var parts []jen.Code
+	for first := 0; first < len(whole.fields); first += physical.MaxFused {
+		end := min(first+physical.MaxFused, len(whole.fields))
+		part, states := *l, *l.States
+		part.States, states.Calls = &states, states.Calls[first:end]
+		u.states[&states] = &stateType{whole.name, whole.fields[first:end], first}
+		parts = append(parts, jen.If(jen.Err().Op(":=").Id(u.loop(stage, &part)).Call(frame.jen()), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Err())))
+	}
+	name := u.names.fresh(stage + "Parts")
+	u.decls = append(u.decls, u.newFunction(l, nil).declaration(name, "takes the aggregates a few at a time.", nil, parts...))
+	return name
 }
 
 // stateName names an aggregate after its function and, if that is a plain column, its argument.
@@ -138,7 +156,7 @@ func (u *unit) finishing(stage string, l *physical.Loop) string {
 	body := f.newBlock(nil)
 	body.add(state.jen().Op(":=").Add(states.index(group).address().jen()))
 	for i, c := range l.States.Calls {
-		values, nulls := f.output(i)
+		values, nulls := f.output(u.states[l.States].first + i)
 		result := f.field(state, i).dot("Result").call(heap)
 		if c.Func.Null == logical.ZeroIfEmpty && c.Column.Type.ID != vec.Boolean {
 			body.add(jen.List(values.index(row).jen(), jen.Id("_")).Op("=").Add(result.jen()))

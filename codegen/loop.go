@@ -11,13 +11,17 @@ import (
 
 // loop declares the function for l and returns its name.
 func (u *unit) loop(stage string, l *physical.Loop) string {
+	if l.Role == physical.Update && u.states[l.States] == nil {
+		u.stateType(stage, l.States)
+	}
 	switch {
+	case l.States != nil && len(l.States.Calls) > physical.MaxFused && len(l.Steps) == 0:
+		return u.inParts(stage, l)
 	case l.Role == physical.Merge:
 		return u.merging(stage, l)
 	case l.Role == physical.Finish:
 		return u.finishing(stage, l)
 	case l.Role == physical.Update:
-		u.stateType(stage, l.States)
 		return u.rowLoop(stage+"Update", "adds rows to their aggregates.", l, (*function).updating)
 	case len(l.Outputs) > 0:
 		return u.rowLoop(stage+"Compute", "computes "+logical.List(l.Outputs)+".", l, (*function).computing)

@@ -11,6 +11,9 @@ import (
 func (p *planner) aggregate(n *logical.Aggregate, hints hints) stream {
 	keys, need := logical.SetOf(n.Keys...), logical.PropsOf(n).Uses
 	in, c := p.fuse(n.Input, need, hints.keysOnly().on(keys))
+	if max(len(n.Calls), len(c.steps)) > MaxFused {
+		in, c = p.compute(in, c, need), chain{notNull: logical.PropsOf(n.Input).NotNull}
+	}
 	if len(n.Keys) > 0 {
 		early, late, reads := c.split(keys)
 		need = need.Union(reads)

@@ -110,10 +110,18 @@ func withoutRenames(in stream, c chain) (stream, chain) {
 	return in, rest
 }
 
-// compute puts a chain in a loop of its own, if it needs one.
+// MaxFused bounds the steps or aggregates in one generated function, since Go's time to compile it grows faster than its length.
+const MaxFused = 64
+
+// compute puts a chain in a loop of its own if it needs one, or in several if it is long.
 func (p *planner) compute(in stream, c chain, need logical.ColSet) stream {
 	if in, c = withoutRenames(in, c); len(c.steps) == 0 {
 		return in
+	}
+	unclaimed := in.node.Operator == nil
+	if cut := len(c.steps) - MaxFused; cut > 0 {
+		reads := logical.Uses(mapped(c.steps[cut:], func(s Step) *logical.Expr { return s.Expr })...)
+		in, c.steps = p.compute(in, chain{c.steps[:cut], c.notNull}, need.Union(reads)), c.steps[cut:]
 	}
 	loop := &Loop{Role: Compute, Inputs: in.at, NotNull: c.notNull, Steps: c.steps}
 	for _, s := range c.steps {
@@ -126,7 +134,7 @@ func (p *planner) compute(in stream, c chain, need logical.ColSet) stream {
 		Input: in.op, Loop: p.addLoop(in.stage, loop), Filters: loop.Filters(),
 		Computed: kinds(loop.Outputs), Kept: in.positions(kept),
 	}
-	if in.node.Operator == nil {
+	if unclaimed {
 		in.node.Operator = op
 	}
 	return in.laidOut(op, kept, loop.Outputs)

@@ -44,6 +44,9 @@ type Operator struct {
 	Misjudged bool
 	// Sides are the stages that end in this operator, such as a join's build side.
 	Sides []*Stage
+
+	// thinned means that run-time filters, which the estimate leaves out, have dropped rows early.
+	thinned bool
 }
 
 // New analyzes a plan. Run may be nil.

@@ -56,29 +56,52 @@ func (o *Operator) Name() string {
 	for _, detail := range []string{" [", " on ", " by ", ", ", " ("} {
 		name, _, _ = strings.Cut(name, detail)
 	}
+	if strings.Contains(name, "#") {
+		name, _, _ = strings.Cut(name, " ")
+	}
 	return name
 }
 
-// judge marks the lowest operators whose estimates are far off, as those above only inherit the mistake.
-// A limit above an operator, or a run-time filter beneath it, makes it give fewer rows than it has, which is no mistake.
-func (p *Plan) judge(n *physical.Node, limited bool) (wrong, thinned bool) {
-	switch op := n.Operator.(type) {
-	case *exec.Limit:
-		limited = true
-	case *exec.Scan:
-		thinned = len(op.KeyFilters)+len(op.Thresholds) > 0
-	}
-	for _, in := range n.Inputs {
-		inputWrong, inputThinned := p.judge(in, limited)
-		wrong, thinned = wrong || inputWrong, thinned || inputThinned
-	}
+// judge marks the lowest operators whose estimates are far off, as those above only inherit the mistake. It also
+// returns the run-time filters that n's rows have passed and whose source is above it. Those, or a limit
+// above, make an operator give fewer rows than were estimated, which is no mistake.
+func (p *Plan) judge(n *physical.Node, limited bool) (wrong bool, filters []exec.Hint) {
 	op := p.operators[n]
-	if wrong || op.Count == nil || op.Count.Runs != 1 {
-		return wrong, thinned
+	_, limits := n.Operator.(*exec.Limit)
+	for _, in := range n.Inputs {
+		inputWrong, inputFilters := p.judge(in, limits || limited && !holdsRows(n.Operator))
+		wrong, filters = wrong || inputWrong, append(filters, inputFilters...)
+		if sort, ok := in.Operator.(*exec.Sort); ok && limits && sort.Top != nil {
+			p.operators[in].Estimate = op.Estimate
+		}
+	}
+	var published []exec.Hint
+	switch operator := n.Operator.(type) {
+	case *exec.Scan:
+		filters = slices.Concat(operator.KeyFilters, operator.Thresholds)
+	case *exec.HashJoin:
+		published = operator.KeyFilters
+	case *exec.Sort:
+		published = []exec.Hint{{ID: operator.Threshold}}
+	}
+	filters = slices.DeleteFunc(filters, func(f exec.Hint) bool {
+		return slices.ContainsFunc(published, func(h exec.Hint) bool { return h.ID == f.ID })
+	})
+	if op.thinned = len(filters) > 0; wrong || op.Count == nil || op.Count.Runs != 1 {
+		return wrong, filters
 	}
 	actual := float64(op.Count.Rows)
-	op.Misjudged = farMore(actual, op.Estimate) || farMore(op.Estimate, actual) && !limited && !thinned
-	return op.Misjudged, thinned
+	op.Misjudged = farMore(actual, op.Estimate) || farMore(op.Estimate, actual) && !limited && !op.thinned
+	return op.Misjudged, filters
 }
 
 func farMore(a, b float64) bool { return a > max(misjudgedRows, misjudgedFactor*b) }
+
+// holdsRows reports whether an operator takes all its input, however few of its own rows are wanted.
+func holdsRows(op exec.Operator) bool {
+	switch op.(type) {
+	case *exec.Aggregate, *exec.Sort, *exec.Window:
+		return true
+	}
+	return false
+}

@@ -27,6 +27,9 @@ func (p *Plan) String() string {
 	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', tabwriter.AlignRight)
 	_, _ = fmt.Fprint(w, "\nstage\ttime\tshare\trows in\trows out\tmemory\tspilled\tthreads\tbalance\t\n")
 	for _, s := range p.Stages {
+		if !s.Ran() {
+			continue
+		}
 		_, _ = fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\t%s\t%s\t%d\t%s\t\n", s.Number, Duration(s.Elapsed), Percent(p.Share(s)),
 			Number(s.RowsIn()), Number(s.RowsOut()), Bytes(s.Memory), Bytes(s.Spilled), s.Threads(), s.Evenness())
 	}
@@ -56,13 +59,16 @@ func (o *Operator) Estimated() int64 { return int64(min(math.Round(o.Estimate), 
 // Rows sets the operator's actual rows against its estimate.
 func (o *Operator) Rows() string {
 	estimate := "estimated " + Number(o.Estimated())
+	if o.thinned {
+		estimate += " before run-time filters"
+	}
 	switch {
 	case o.Count == nil:
 		return "estimated " + Counted(o.Estimated(), "row")
 	case o.Count.Runs == 0:
-		return "not run, " + estimate
+		return "not run"
 	case o.Count.Runs > 1:
-		return fmt.Sprintf("%s in %d runs, %s each", Counted(o.Count.Rows, "row"), o.Count.Runs, estimate)
+		return fmt.Sprintf("%s in %d runs, each %s", Counted(o.Count.Rows, "row"), o.Count.Runs, estimate)
 	}
 	return Counted(o.Count.Rows, "row") + ", " + estimate
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -13,8 +14,11 @@ import (
 
 // The measures of the graph, in pixels.
 const (
+	columns      = 3
 	cardWidth    = 330
-	columnGap    = 76
+	columnGap    = 66
+	linkRoom     = 28
+	linkWidth    = 90
 	cardGap      = 22
 	feederGap    = 40
 	headerHeight = 46
@@ -31,15 +35,27 @@ const (
 )
 
 // graph draws a plan as a card for each stage, with the result at the top left. Rows flow up through a card.
-// The stage that feeds its source is beneath it, and those that end in its other operators are to its right.
+// The stage that feeds its source is beneath it, and those that end in its other operators are to its right,
+// or else further down, with a link at each end.
 type graph struct {
 	Width, Height int
 	Cards         []*card
 	Edges         []edge
+	Links         []link
 
 	plan *analysis.Plan
 	// free is where the next card of each column may start.
-	free []int
+	free [columns]int
+	// deferred lists the stages that found no column beside the one that they feed.
+	deferred []feed
+}
+
+type feed struct{ from, to *analysis.Stage }
+
+// link stands for an edge whose ends are far apart.
+type link struct {
+	X, Y, Stage int
+	Text        string
 }
 
 type card struct {
@@ -64,7 +80,6 @@ type cardLine struct {
 }
 
 type edge struct {
-	Stage          int
 	Path           string
 	Thickness      float64
 	Label          string
@@ -75,7 +90,20 @@ type edge struct {
 func newGraph(plan *analysis.Plan) *graph {
 	g := &graph{plan: plan}
 	g.place(plan.Stages[len(plan.Stages)-1], 0, graphMargin)
+	for i := 0; i < len(g.deferred); i++ {
+		f, column, top := g.deferred[i], 0, slices.Max(g.free[:])
+		if !hasSides(f.from) { // it needs only one column
+			top = slices.Min(g.free[:])
+			column = slices.Index(g.free[:], top)
+		}
+		c := g.place(f.from, column, top+linkRoom)
+		g.Links = append(g.Links, link{c.X + 12, c.Y - 8, f.to.Number, fmt.Sprint("↑ into stage ", f.to.Number)})
+	}
 	return g
+}
+
+func hasSides(s *analysis.Stage) bool {
+	return s != nil && (hasSides(s.Feeder) || slices.ContainsFunc(s.Operators, func(op *analysis.Operator) bool { return op.Sides != nil }))
 }
 
 // MinWidth is how far the graph may shrink before it scrolls.
@@ -84,17 +112,18 @@ func (g *graph) MinWidth() int { return g.Width * 3 / 4 }
 // place puts a stage in a column, as near to top as there is room, and then the stages that feed it.
 // Each column fills from the top down in the order of the operators that it feeds, so no edges cross.
 func (g *graph) place(s *analysis.Stage, column, top int) *card {
-	if column == len(g.free) {
-		g.free = append(g.free, graphMargin)
-	}
 	c := newCard(s, g.plan.Share(s))
 	c.X, c.Y = graphMargin+column*(cardWidth+columnGap), max(top, g.free[column])
 	g.Cards, g.free[column] = append(g.Cards, c), c.Y+c.Height+cardGap
 	g.Width, g.Height = max(g.Width, c.X+cardWidth+graphMargin), max(g.Height, c.Y+c.Height+graphMargin)
 
 	for _, row := range c.Rows {
+		x, y := c.X+cardWidth, c.Y+row.Y+row.Height/2
+		if column == columns-1 && row.Sides != nil {
+			g.linkDown(s, row.Sides, x, y)
+			continue
+		}
 		for _, side := range row.Sides {
-			x, y := c.X+cardWidth, c.Y+row.Y+row.Height/2
 			from := g.place(side, column+1, y-headerHeight/2)
 			fromY, middle := from.Y+headerHeight/2, x+columnGap/2
 			e := g.newEdge(side, fmt.Sprintf("M%d %dC%d %d %d %d %d %d", from.X, fromY, middle, fromY, middle, y, x+8, y))
@@ -112,10 +141,22 @@ func (g *graph) place(s *analysis.Stage, column, top int) *card {
 	return c
 }
 
+// linkDown puts off some stages, and leaves a link to the first beside the operator that they feed.
+func (g *graph) linkDown(to *analysis.Stage, sides []*analysis.Stage, x, y int) {
+	for _, side := range sides {
+		g.deferred = append(g.deferred, feed{side, to})
+	}
+	text := fmt.Sprint("← stage ", sides[0].Number)
+	if len(sides) > 1 {
+		text += "…"
+	}
+	g.Links, g.Width = append(g.Links, link{x + 4, y + 4, sides[0].Number, text}), max(g.Width, x+linkWidth)
+}
+
 // newEdge is thicker for each power of ten in its rows.
 func (g *graph) newEdge(from *analysis.Stage, path string) edge {
 	rows := rowsOf(from.Last())
-	return edge{Stage: from.Number, Path: path, Label: brief(from.Last()), Thickness: 1 + math.Round(5*math.Log10(float64(rows)+1))/10}
+	return edge{Path: path, Label: brief(from.Last()), Thickness: 1 + math.Round(5*math.Log10(float64(rows)+1))/10}
 }
 
 func rowsOf(op *analysis.Operator) int64 {
@@ -165,9 +206,13 @@ func newRow(op *analysis.Operator) cardRow {
 			row.Lines = append(row.Lines, cardLine{row.Height - 3, class, line})
 		}
 	}
-	add("detail", wrap(strings.TrimLeft(op.Label[len(row.Title):], ", "), detailLines)...)
+	detail := strings.TrimLeft(op.Label[len(row.Title):], ", ")
+	if _, conditions, ok := strings.Cut(detail, "] where "); ok && detail[0] == '[' {
+		detail = "where " + conditions // they tell more than a scan's columns
+	}
+	add("detail", wrap(detail, detailLines)...)
 	if op.Count != nil {
-		add("figure", op.Rows())
+		add("figure", wrap(op.Rows(), detailLines)...)
 	}
 	add("figure", wrap(op.Reads(), detailLines)...)
 	row.Height += rowPadding

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"math"
 	"sync"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/keys"
@@ -135,6 +136,10 @@ const bypassBatches = 31
 
 // pushToKnown adds rows to the groups that the table has, which keeps frequent keys out of the overflow.
 func (g *grouper) pushToKnown(b *vec.Batch) error {
+	// States that keep their values grow with each row, so the known groups too must wait for their parts.
+	if g.level == 0 && g.heapCharged > g.q.share() && !g.q.Budget.Fits(g.q.Budget.Limit/4) {
+		g.bypass = math.MaxInt
+	}
 	if g.bypass > 0 {
 		g.bypass--
 		return g.overflow.push(b)

@@ -31,7 +31,7 @@ func TestRead(t *testing.T) {
 		{name: "long numbers", text: `{"a":9007199254740993,"b":18446744073709551616,"c":0.12345678901234567890123}`, want: "a BIGINT, b HUGEINT, c DECIMAL(38,23)\n9007199254740993|18446744073709551616|0.12345678901234567890123"},
 		{name: "both cases", text: `{"a":1,"A":2}`, want: "a BIGINT, A BIGINT\n1|2"},
 		{name: "both cases, the other first", text: `{"a":1}{"A":true,"a":2}`, want: "a VARCHAR, A BOOLEAN\n1|∅\n2|true"},
-		{name: "both cases of a declared key", text: `{"a":1,"A":2}`, columns: declared, want: `f:1:8: the keys "a" and "A" differ only in letter case, and have just one column between them`},
+		{name: "both cases of a declared key", text: `{"a":1,"A":2,"m":{}}`, columns: declared, want: `f:1:8: the keys "a" and "A" differ only in letter case, and have just one column between them`},
 		{name: "scalars", text: "[1, 2]", want: "value BIGINT\n1\n2"},
 		{name: "arrays", text: "[1, 2]\n[]\n", want: "value BIGINT[]\n[1, 2]\n[]"},
 		{name: "declared", text: `{"x":[1],"A":"7","m":{"1":true}}{}`, columns: declared, want: "a INTEGER, m MAP(INTEGER, BOOLEAN)\n7|{1=true}\n∅|∅"},

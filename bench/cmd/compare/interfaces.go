@@ -43,7 +43,11 @@ func compareInterfaces(ctx context.Context, w *workload) error {
 		times[i] = slices.Collect(slices.Chunk(gaps, 1+*runs))
 	}
 	names := []string{"Executable", "Plugin", "`run`, on", "`run`, auto", "`run`, off"}
-	printTimes(w, "Fastest execution, ms", names, times, slices.Min)
+	// A mark that is read late makes the next gap too short, so the least would mislead.
+	printTimes(w, "Median later execution, ms", names, times, func(runs []time.Duration) time.Duration {
+		later := slices.Sorted(slices.Values(runs[1:]))
+		return later[len(later)/2]
+	})
 	printTimes(w, "First execution, ms", names, times, func(runs []time.Duration) time.Duration { return runs[0] })
 	return nil
 }

@@ -59,7 +59,7 @@ func (b bench) spill() error {
 	report.Header(fmt.Sprintf("Job on %d MB", *size), "No limit, ms", "MB", "Limit of "+limit+", ms", "MB", "DuckDB with no limit, ms", "MB")
 	for _, job := range [][2]string{
 		{"Sort", "SELECT * FROM facts ORDER BY k"},
-		{"Group", "SELECT max(xor(xor(k, a), xor(b, c))) AS m, max(d) AS n FROM (SELECT k, min(x) a, max(y) b, min(id) c, sum(g) d FROM facts GROUP BY k)"},
+		{"Group", "SELECT max(xor(xor(k, a), xor(b, c))) AS m, max(d) AS n FROM (SELECT k, min(x) a, max(y) b, min(id) c, max(g) d FROM facts GROUP BY k)"},
 		{"Join", "SELECT max(xor(a.x, b.y)) AS m, max(xor(a.y, b.x)) AS n, max(a.id + b.g) AS p, max(a.g + b.id) AS q FROM facts a JOIN facts b ON a.k = b.k"},
 		{"Window", "SELECT max(xor(xor(y, before), id)) AS m FROM (SELECT id, y, lag(x) OVER (PARTITION BY g ORDER BY k) AS before FROM facts)"},
 	} {
