@@ -160,7 +160,7 @@ func TestCompiledInAChildProcess(t *testing.T) {
 		SELECT n * 2 FROM t LIMIT 2;
 		SELECT sum(n * day) FROM days WHERE day = 2`,
 		"v1 | 7", "v2 | 9", "NULL | 5", "0", "2", "22")
-	wantFailure(t, s, "SELECT sum(CAST(v AS INTEGER) + d.n) FROM t, days d WHERE day = 2", `"v1"`)
+	wantFailure(t, s, "SELECT sum(CAST(v AS INTEGER) + d.n) FROM t, days d WHERE day = 2", `cannot convert "v`)
 	wantFailure(t, s, "SELECT sum(n + 1) FROM days", "a.csv")
 }
 

@@ -35,7 +35,8 @@ func selectAll(table Table) *Query {
 }
 
 func (b *builder) cte(c grammar.ICteContext) CTE {
-	return CTE{b.name(c.Name()), b.names(c.Names()), b.query(c.Nested().Query())}
+	not := c.NOT() != nil
+	return CTE{b.name(c.Name()), b.names(c.Names()), b.query(c.Nested().Query()), c.MATERIALIZED() != nil && !not, not}
 }
 
 func (b *builder) setOperations(c grammar.IQueryContext) QueryBody {

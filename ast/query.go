@@ -21,6 +21,8 @@ type CTE struct {
 	Name    Ident
 	Columns []Ident
 	Query   *Query
+	// Materialized and NotMaterialized are both false if the choice is left to the optimizer.
+	Materialized, NotMaterialized bool
 }
 
 // OrderItem is a sort key. Expr is nil for ORDER BY ALL, which is then the only item.

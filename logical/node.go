@@ -233,6 +233,13 @@ type With struct {
 	Name string
 	Def  Branch
 	Body Node
+	// Keep and Inline are what the query asks for, with MATERIALIZED and NOT MATERIALIZED.
+	Keep, Inline bool
+}
+
+// Around returns a copy of n with another definition and body.
+func (n *With) Around(def Branch, body Node) *With {
+	return &With{ID: n.ID, Name: n.Name, Def: def, Body: body, Keep: n.Keep, Inline: n.Inline}
 }
 
 // Shared reads the rows of the With node above that has this ID, or the last round's rows of such a Recursive.

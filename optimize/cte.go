@@ -19,16 +19,16 @@ func inlineCTEs(o *optimizer, root logical.Node) logical.Node {
 
 // inlineCTEsByCost runs a definition for each of its readers where their filters and join keys save more than that.
 func inlineCTEsByCost(o *optimizer, root logical.Node) logical.Node {
-	const maxTries, maxNodes = 8, 200 // each try plans the query again
+	const maxTries = 8 // each try plans the query again
 	var joined []*logical.With
 	logical.Walk(root, func(n logical.Node) {
-		if w, ok := n.(*logical.With); ok && len(joined) < maxTries && isReadByJoin(w) && !isVolatile(w.Def.Input) {
+		if w, ok := n.(*logical.With); ok && !w.Keep && len(joined) < maxTries && isReadByJoin(w) && !isVolatile(w.Def.Input) {
 			joined = append(joined, w)
 		}
 	})
 	for _, w := range slices.Backward(joined) {
 		in := o.newInliner(root)
-		if use := in.uses[w.ID]; use != nil && !use.repeated && use.readers*use.nodes <= maxNodes {
+		if use := in.uses[w.ID]; use != nil && !use.repeated && use.readers*use.nodes <= maxInlinedNodes {
 			use.forced = true
 			// The repeated work is certain and the savings are not, so they must be large.
 			if inlined := o.normalized(in.inline(root)); 2*o.queryCost(inlined) < o.queryCost(root) {
@@ -37,6 +37,14 @@ func inlineCTEsByCost(o *optimizer, root logical.Node) logical.Node {
 		}
 	}
 	return root
+}
+
+// maxInlinedNodes bounds the copies of one definition, which would double with each CTE that reads the last one twice.
+const maxInlinedNodes = 200
+
+func countNodes(root logical.Node) (count int) {
+	logical.Walk(root, func(logical.Node) { count++ })
+	return count
 }
 
 func isReadByJoin(w *logical.With) bool {
@@ -70,9 +78,7 @@ func (in inliner) count(n logical.Node, loops int) {
 	repeats := false
 	switch n := n.(type) {
 	case *logical.With:
-		use := &cteUse{loops: loops}
-		logical.Walk(n.Def.Input, func(logical.Node) { use.nodes++ })
-		in.uses[n.ID] = use
+		in.uses[n.ID] = &cteUse{loops: loops, nodes: countNodes(n.Def.Input)}
 	case *logical.Shared:
 		if use := in.uses[n.ID]; use != nil {
 			use.readers++
@@ -92,7 +98,9 @@ func (in inliner) inline(n logical.Node) logical.Node {
 	switch n := n.(type) {
 	case *logical.With:
 		use, def := in.uses[n.ID], logical.Branch{Input: in.inline(n.Def.Input), Columns: n.Def.Columns}
-		if use.forced || use.readers == 0 || use.readers == 1 && !use.repeated || isCheap(def.Input, maxCheapWork) {
+		pays := use.readers == 1 && !use.repeated || isCheap(def.Input, maxCheapWork)
+		asked := n.Inline && !isVolatile(def.Input) && use.readers*countNodes(def.Input) <= maxInlinedNodes
+		if use.forced || asked || use.readers == 0 || pays && !n.Keep {
 			in.inlined[n.ID] = def
 			return in.inline(n.Body)
 		}

@@ -252,7 +252,7 @@ func (u *unnester) labelWith(w *logical.With) labelled {
 		u.mayExceed = u.mayExceed && !u.failsOnStrangers(body)
 	}
 	result := u.label(body)
-	result.plan = &logical.With{ID: w.ID, Name: w.Name, Def: def, Body: result.plan}
+	result.plan = w.Around(def, result.plan)
 	return result
 }
 

@@ -51,7 +51,7 @@ func (p pruner) pruneWith(w *logical.With, needed logical.ColSet) logical.Node {
 	} else if body == w.Body && def.Input == w.Def.Input {
 		return w
 	}
-	return &logical.With{ID: w.ID, Name: w.Name, Def: def, Body: body}
+	return w.Around(def, body)
 }
 
 // narrowed returns n without the columns that it defines in vain, or its input if n vanishes.

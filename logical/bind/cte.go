@@ -37,9 +37,9 @@ func (s *scope) with(q *ast.Query, body func(*scope) relation) relation {
 		return c
 	})
 	r := body(s)
-	for _, c := range slices.Backward(defined) {
+	for i, c := range slices.Backward(defined) {
 		if c.used && !c.correlated {
-			r.plan = &logical.With{ID: c.id, Name: c.name, Def: c.def.branch(), Body: r.plan}
+			r.plan = &logical.With{ID: c.id, Name: c.name, Def: c.def.branch(), Body: r.plan, Keep: q.With[i].Materialized, Inline: q.With[i].NotMaterialized}
 		}
 	}
 	return r

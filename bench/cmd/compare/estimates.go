@@ -91,7 +91,7 @@ func joinsOf(n logical.Node) (joins []join) {
 	for _, input := range n.Inputs() {
 		for _, j := range joinsOf(input) {
 			if isWith && input == with.Body {
-				j.alone = &logical.With{ID: with.ID, Name: with.Name, Def: with.Def, Body: j.alone}
+				j.alone = with.Around(with.Def, j.alone)
 			}
 			joins = append(joins, j)
 		}
