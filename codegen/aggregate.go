@@ -78,6 +78,7 @@ func (f *function) updating() []jen.Code {
 	} else if slices.ContainsFunc(f.loop.States.Calls, func(c logical.AggCall) bool { return !c.Func.Totals }) {
 		current = f.hoist("state", current.address())
 	}
+	tookWholeBatch := false
 	for i, c := range f.loop.States.Calls {
 		picked, state := yes, f.field(current, i)
 		if c.Filter != nil {
@@ -93,13 +94,28 @@ func (f *function) updating() []jen.Code {
 				return
 			}
 			everyRow := b == body && null.is(no) && !f.loop.Filters()
+			tookWholeBatch = tookWholeBatch || everyRow
+			if vector, ok := f.summand(c); ok && everyRow {
+				after.add(state.dot("AddTotal").call(vector.dot("Total").call(rowCount), ident("int64").call(rowCount)).jen())
+				return
+			}
 			after.add(state.dot("AddTotal").call(b.total(args, not(null), everyRow)...).jen())
 		})
 	}
-	if len(body.statements) == 0 && len(f.loop.Exprs()) == 0 {
+	if len(body.statements) == 0 && tookWholeBatch {
 		return after.statements
 	}
 	return append([]jen.Code{overRows(body)}, after.statements...)
+}
+
+// summand returns the vector that an aggregate adds up, if its argument is one as it stands.
+func (f *function) summand(c logical.AggCall) (vector code, ok bool) {
+	if len(c.Args) != 1 || c.Args[0].Bare().Op != logical.OpColumn {
+		return vector, false
+	}
+	column := c.Args[0].Bare().Column
+	_, ok = f.loop.Inputs[column]
+	return f.vector(column), ok
 }
 
 func (f *function) onlyCounts() bool {

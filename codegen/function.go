@@ -71,9 +71,13 @@ func (f *function) hoist(hint string, c code) code {
 	return f.hoisted[c.key]
 }
 
+func (f *function) vector(c *logical.Column) code {
+	return batch.dot("Cols").index(intCode(int64(f.loop.Inputs[c])))
+}
+
 // input returns the current row's value in a column of the batch.
 func (f *function) input(c *logical.Column) value {
-	vector, name := batch.dot("Cols").index(intCode(int64(f.loop.Inputs[c]))), unexported(c.Name)
+	vector, name := f.vector(c), unexported(c.Name)
 	values := f.hoist(name, vector.dot(forms[c.Type.Kind()].read).upTo(rowCount))
 	v := value{Type: c.Type, code: loaded(c.Type, values.index(row)), null: no}
 	switch {

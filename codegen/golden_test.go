@@ -26,10 +26,12 @@ var update = flag.Bool("update", false, "rewrite the golden files")
 
 type catalog map[string]*logical.Table
 
-func (c catalog) Relation(name string) (bind.Relation, error) { return bind.Relation{Table: c[name]}, nil }
-func (catalog) Files(bind.Files) (*logical.Table, error)      { return nil, errors.ErrUnsupported }
-func (catalog) Names() []string                               { return nil }
-func (catalog) Function(string) bind.Function                 { return nil }
+func (c catalog) Relation(name string) (bind.Relation, error) {
+	return bind.Relation{Table: c[name]}, nil
+}
+func (catalog) Files(bind.Files) (*logical.Table, error) { return nil, errors.ErrUnsupported }
+func (catalog) Names() []string                          { return nil }
+func (catalog) Function(string) bind.Function            { return nil }
 
 func (c catalog) add(name string, rows float64, notNull bool, columns map[string]vec.Type, order ...string) {
 	t := &logical.Table{Name: name, Stats: func() *vec.Stats { return &vec.Stats{Rows: rows} }}

@@ -142,6 +142,30 @@ func minMax() {
 	leave()
 }
 
+// sum adds up the values, and apart from that their high halves. Those are taken with
+// the sign bit flipped, and so 1<<31 too large, since AVX2 has no signed shift.
+func sum() {
+	kernel("sumAVX2", "func(values []int64) (done int, wrapped, raisedHighs int64)")
+	values, sign := start("values"), broadcast(constant(1<<63), 8, YMM())
+	add := func(x, into reg.Register) { VPADDQ(x, into, into) }
+	var wrapped, highs [2]reg.VecVirtual
+	for j := range wrapped {
+		wrapped[j], highs[j] = broadcast(constant(0), 8, YMM()), broadcast(constant(0), 8, YMM())
+	}
+	Store(loop(length("values"), 4*len(wrapped), func(i reg.GPVirtual, _, _ operand.LabelRef) {
+		for j := range wrapped {
+			x := loadQuads(element(values, i, 8).Offset(32*j), 8, YMM())
+			add(x, wrapped[j])
+			VPXOR(sign, x, x)
+			VPSRLQ(operand.U8(32), x, x)
+			add(x, highs[j])
+		}
+	}), Return("done"))
+	Store(reduce(wrapped[:], add), Return("wrapped"))
+	Store(reduce(highs[:], add), Return("raisedHighs"))
+	leave()
+}
+
 // pick copies x to dst in the lanes where a < b.
 func pick(a, b, x, dst reg.Register) {
 	less := YMM()

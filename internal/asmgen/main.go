@@ -21,7 +21,7 @@ func main() {
 	ConstraintExpr("!purego")
 	kernels := []func(){
 		cpuid, enabledState, prefetch,
-		widen, gatherAVX2, gatherAVX512, minMax, packKey,
+		widen, gatherAVX2, gatherAVX512, minMax, sum, packKey,
 		between, floats, selectAVX2, selectAVX512,
 		inAVX2, inAVX512, likely, skip, markBytes,
 	}

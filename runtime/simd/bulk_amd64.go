@@ -69,6 +69,14 @@ func minMaxBulk(values []int64) (done int, lo, hi int64) {
 	return minMaxAVX2(values)
 }
 
+func sumBulk(values []int64) (done int, wrapped, highs int64) {
+	if available == plain || len(values) < 16 {
+		return 0, 0, 0
+	}
+	done, wrapped, highs = sumAVX2(values)
+	return done, wrapped, highs - int64(done)<<31
+}
+
 func packKeyBulk(dst []uint64, src []int64, base int64, shift uint, kept uint64) int {
 	if available == plain {
 		return 0

@@ -13,6 +13,7 @@ func Prefetch(base unsafe.Pointer, offsets []uint64) {}
 func widenBulk([]int64, Ints) int                              { return 0 }
 func gatherBulk([]int64, Ints, []int32) int                    { return 0 }
 func minMaxBulk([]int64) (done int, lo, hi int64)              { return 0, math.MaxInt64, math.MinInt64 }
+func sumBulk([]int64) (done int, wrapped, highs int64)         { return 0, 0, 0 }
 func packKeyBulk([]uint64, []int64, int64, uint, uint64) int   { return 0 }
 func selectBulk([]int32, Mask) (done, n int)                   { return 0, 0 }
 func betweenBulk(Mask, Ints, window) int                       { return 0 }

@@ -123,6 +123,17 @@ func MinMax(values []int64) (lo, hi int64) {
 	return lo, hi
 }
 
+// Sum returns the two words of the exact sum of fewer than 1<<31 values.
+func Sum(values []int64) (lo uint64, hi int64) {
+	done, wrapped, highs := sumBulk(values)
+	for _, x := range values[done:] {
+		wrapped, highs = wrapped+x, highs+x>>32
+	}
+	lows := uint64(wrapped - highs<<32)
+	lo, carry := bits.Add64(uint64(highs<<32), lows, 0)
+	return lo, highs>>32 + int64(carry)
+}
+
 // PackKey puts (src[i]-base)<<shift into dst[i], beside the bits already there unless first is set.
 func PackKey(dst []uint64, src []int64, base int64, shift uint, first bool) {
 	kept := uint64(math.MaxUint64)

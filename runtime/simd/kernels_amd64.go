@@ -24,6 +24,9 @@ func gatherAVX512(dst []int64, src []byte, count int, width int, base int64, row
 func minMaxAVX2(values []int64) (done int, lo int64, hi int64)
 
 //go:noescape
+func sumAVX2(values []int64) (done int, wrapped int64, raisedHighs int64)
+
+//go:noescape
 func packKeyAVX2(dst []uint64, src []int64, base int64, shift uint, kept uint64) int
 
 //go:noescape

@@ -1091,6 +1091,65 @@ done3:
 	VZEROUPPER
 	RET
 
+// func sumAVX2(values []int64) (done int, wrapped int64, raisedHighs int64)
+// Requires: AVX, AVX2
+TEXT ·sumAVX2(SB), NOSPLIT, $0-48
+	MOVQ         values_base+0(FP), AX
+	MOVQ         $0x8000000000000000, CX
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         $0x0000000000000000, CX
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         $0x0000000000000000, CX
+	VMOVQ        CX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ         $0x0000000000000000, CX
+	VMOVQ        CX, X3
+	VPBROADCASTQ X3, Y3
+	MOVQ         $0x0000000000000000, CX
+	VMOVQ        CX, X4
+	VPBROADCASTQ X4, Y4
+	MOVQ         values_len+8(FP), CX
+	MOVQ         $0x0000000000000000, DX
+	LEAQ         -8(CX), CX
+	CMPQ         DX, CX
+	JGT          done3
+
+loop1:
+	VMOVUPS (AX)(DX*8), Y5
+	VPADDQ  Y5, Y1, Y1
+	VPXOR   Y0, Y5, Y5
+	VPSRLQ  $0x20, Y5, Y5
+	VPADDQ  Y5, Y2, Y2
+	VMOVUPS 32(AX)(DX*8), Y5
+	VPADDQ  Y5, Y3, Y3
+	VPXOR   Y0, Y5, Y5
+	VPSRLQ  $0x20, Y5, Y5
+	VPADDQ  Y5, Y4, Y4
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, CX
+	JLE     loop1
+
+done3:
+	MOVQ   DX, done+24(FP)
+	VPADDQ Y3, Y1, Y1
+	VPERMQ $0x4e, Y1, Y0
+	VPADDQ Y0, Y1, Y1
+	VPERMQ $0xb1, Y1, Y0
+	VPADDQ Y0, Y1, Y1
+	VMOVQ  X1, AX
+	MOVQ   AX, wrapped+32(FP)
+	VPADDQ Y4, Y2, Y2
+	VPERMQ $0x4e, Y2, Y0
+	VPADDQ Y0, Y2, Y2
+	VPERMQ $0xb1, Y2, Y0
+	VPADDQ Y0, Y2, Y2
+	VMOVQ  X2, AX
+	MOVQ   AX, raisedHighs+40(FP)
+	VZEROUPPER
+	RET
+
 // func packKeyAVX2(dst []uint64, src []int64, base int64, shift uint, kept uint64) int
 // Requires: AVX, AVX2
 TEXT ·packKeyAVX2(SB), NOSPLIT, $0-80

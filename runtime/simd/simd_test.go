@@ -2,6 +2,7 @@ package simd
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -141,6 +142,20 @@ func TestMinMax(t *testing.T) {
 		}
 		lo, hi := MinMax(values)
 		equal(t, []int64{lo, hi}, []int64{slices.Min(values), slices.Max(values)})
+	})
+}
+
+func TestSum(t *testing.T) {
+	property(t, func(t *testing.T, r *rand.Rand) {
+		values, shift := make([]int64, r.IntN(100)), r.UintN(64)
+		var lo, hi, carry uint64
+		for i := range values {
+			values[i] = int64(r.Uint64()) >> shift
+			lo, carry = bits.Add64(lo, uint64(values[i]), 0)
+			hi += uint64(values[i]>>63) + carry
+		}
+		gotLo, gotHi := Sum(values)
+		equal(t, []uint64{gotLo, uint64(gotHi)}, []uint64{lo, hi})
 	})
 }
 

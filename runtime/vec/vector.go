@@ -1,6 +1,10 @@
 package vec
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
+)
 
 // BatchSize is the most rows in a batch: enough to spread the cost of a call,
 // few enough for a stage's columns to stay in cache.
@@ -149,6 +153,12 @@ func (d *Data) Magnitude() float64 {
 		return 1 << 63
 	}
 	return max(-float64(d.Min), float64(d.Max))
+}
+
+// Total returns the sum of a column of integers that has no NULL.
+func (d *Data) Total(n int) Int128 {
+	lo, hi := simd.Sum(d.Ints[:n])
+	return Int128{Lo: lo, Hi: hi}
 }
 
 // Floats returns the values of a FloatKind column.
