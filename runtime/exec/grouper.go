@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/keys"
 	"github.com/sqlc-gen/sqlc-gen/runtime/mem"
+	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
@@ -193,6 +194,7 @@ func (g *grouper) update(b *vec.Batch, ids []int32) error {
 }
 
 func (g *grouper) merge(ids []int32, from *grouper, fromIDs []int32) error {
+	from.prefetch(fromIDs)
 	g.merging.Groups, g.merging.Other, g.merging.OtherGroups = ids, from.states(), fromIDs
 	return g.run(g.plan.Merge, &g.merging)
 }
@@ -202,6 +204,7 @@ func (g *grouper) run(loop int, f *vec.Frame) error {
 		return nil
 	}
 	f.States = g.states()
+	g.prefetch(f.Groups)
 	if err := g.q.loops[loop](f); err != nil {
 		return err
 	}
@@ -211,6 +214,16 @@ func (g *grouper) run(loop int, f *vec.Frame) error {
 	g.account.Charge(g.heap.Bytes - g.heapCharged)
 	g.heapCharged = g.heap.Bytes
 	return g.q.Budget.Check("an aggregate that keeps its values, such as list or median,")
+}
+
+// cachedWords is the size up to which states stay in a core's own cache.
+const cachedWords = 1 << 16
+
+// prefetch asks for the states of groups that are scattered over a large table.
+func (g *grouper) prefetch(ids []int32) {
+	if len(g.words) > cachedWords && !g.groups.Ascending() {
+		simd.PrefetchEach(g.words, g.plan.Words, ids)
+	}
 }
 
 // absorb merges some groups of another table into this one.

@@ -100,9 +100,6 @@ func setBits(q *query, account *mem.Account, words int, keys []int64, add func(w
 	return copies[0]
 }
 
-// exact reports whether the filter passes nothing but the keys.
-func (f *keyFilter) exact() bool { return f.full || f.bitmap.Bits != nil || f.texts != nil }
-
 func (f *keyFilter) overlaps(lo, hi vec.Value) bool {
 	if f.kind == vec.TextKind {
 		return lo != hi || f.texts[lo.Str]
@@ -125,8 +122,10 @@ func (f *keyFilter) keepEncoded(mask simd.Mask, e *encoded) (int, error) {
 		mask.KeepIn(e.ints, &f.bitmap)
 		return bitmapCost, nil
 	case f.bloom != nil:
-		mask.KeepLikely(e.ints, f.bloom)
-		return bloomCost, nil
+		if mask.KeepLikely(e.ints, f.bloom); f.bloom.Cached() {
+			return bloomCost, nil
+		}
+		return missCost, nil
 	}
 	e.keepBetween(mask, f.bitmap.Min, f.bitmap.Max)
 	return rangeCost, nil

@@ -362,8 +362,9 @@ func TestKeyFilterIsExactWhereItSays(t *testing.T) {
 		s, mask := (&columnTest{condition: f}).newSieve(), simd.Mask{0xFF}
 		scanMust(t, s.siftVector(mask, &probes, 8))
 		for i, x := range probes.Ints {
-			if key := slices.Contains(test.keys, x); f.exact() != test.exact || mask.Has(i) != key && (key || f.exact()) {
-				t.Errorf("keys %v: exact is %v, and %d passing is %v", test.keys, f.exact(), x, mask.Has(i))
+			exact := f.full || f.bitmap.Bits != nil
+			if key := slices.Contains(test.keys, x); exact != test.exact || mask.Has(i) != key && (key || exact) {
+				t.Errorf("keys %v: exact is %v, and %d passing is %v", test.keys, exact, x, mask.Has(i))
 			}
 		}
 	}

@@ -26,6 +26,7 @@ const (
 	bloomCost   = 16
 	loopCost    = 25
 	searchCost  = 50
+	missCost    = 100 // of a look-up outside the cache
 	compareCost = 150 // of values one at a time
 	fetchCost   = 25  // to list a row and decode its value
 )

@@ -49,18 +49,8 @@ func (s slots) locate(homes []int32, keys []uint64) {
 		homes[i] = int32(s.home(key))
 	}
 	if len(s) > cachedSlots {
-		s.prefetch(homes)
-	}
-}
-
-// prefetch asks for slots ahead of the probing loop, whose branches would keep the cache misses from overlapping.
-func (s slots) prefetch(homes []int32) {
-	var offsets [256]uint64
-	for part := range slices.Chunk(homes, len(offsets)) {
-		for i, at := range part {
-			offsets[i] = uint64(at) * uint64(unsafe.Sizeof(slot{}))
-		}
-		simd.Prefetch(unsafe.Pointer(&s[0]), offsets[:len(part)])
+		// The probing loop's branches would keep the cache misses from overlapping.
+		simd.PrefetchEach(s, 1, homes)
 	}
 }
 

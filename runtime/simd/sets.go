@@ -1,6 +1,10 @@
 package simd
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+	"unsafe"
+)
 
 // Bitmap is a set of integers from Min to Max, which are less than 1<<31 apart.
 type Bitmap struct {
@@ -78,11 +82,23 @@ func bloomBits(hash uint64) uint64 {
 // AddAll puts values in the filter.
 func (b Bloom) AddAll(values []int64) {
 	shift := b.shift() & 63
-	for _, x := range values {
-		hash := bloomHash(x)
-		b[hash>>shift] |= bloomBits(hash)
+	var offsets [256]uint64
+	for part := range slices.Chunk(values, len(offsets)) {
+		if !b.Cached() {
+			for i, x := range part {
+				offsets[i] = bloomHash(x) >> shift * 8
+			}
+			Prefetch(unsafe.Pointer(&b[0]), offsets[:len(part)])
+		}
+		for _, x := range part {
+			hash := bloomHash(x)
+			b[hash>>shift] |= bloomBits(hash)
+		}
 	}
 }
+
+// Cached reports whether the filter is small enough to stay in a core's own cache.
+func (b Bloom) Cached() bool { return len(b) <= 1<<16 }
 
 // KeepLikely clears the bits of the rows whose value is surely not in the filter.
 func (m Mask) KeepLikely(s Ints, filter Bloom) {
