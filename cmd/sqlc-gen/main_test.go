@@ -49,7 +49,9 @@ func TestCommands(t *testing.T) {
 			}
 			return toolchain.PluginsLoad(), nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "static": static, "copydir": copyDir, "labels": labels},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "static": static, "copydir": copyDir, "labels": labels, "example": example,
+		},
 	})
 }
 
@@ -82,6 +84,18 @@ func labels(ts *testscript.TestScript, _ bool, args []string) {
 			ts.Fatalf("no sample is labelled %q", text)
 		}
 	}
+}
+
+// example PAGE LANGUAGE N FILE writes a page's Nth block of code in that language to a file.
+func example(ts *testscript.TestScript, _ bool, args []string) {
+	n, err := strconv.Atoi(args[2])
+	ts.Check(err)
+	blocks := strings.Split(ts.ReadFile(filepath.Join(ts.Getenv("CHECKOUT"), args[0])), "```"+args[1]+"\n")
+	if n >= len(blocks) {
+		ts.Fatalf("%s has only %d such blocks", args[0], len(blocks)-1)
+	}
+	code, _, _ := strings.Cut(blocks[n], "```")
+	ts.Check(os.WriteFile(ts.MkAbs(args[3]), []byte(code), 0o600))
 }
 
 // copydir FROM TO copies a folder, but for hidden entries and test data.

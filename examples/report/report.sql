@@ -4,7 +4,7 @@ CREATE VIEW regions AS
 SELECT * FROM (VALUES (0, 'north'), (1, 'east'), (2, 'south'), (3, 'west')) AS t(id, region);
 
 CREATE VIEW orders AS
-SELECT i * i % 7 % 4 AS region_id,
+SELECT i * i % 13 % 4 AS region_id,
        DATE '2026-01-01' + CAST(i % 365 AS INTEGER) AS placed,
        (500 + i * 7919 % 20000) * 0.01 AS total
 FROM range(10000000) AS t(i);

@@ -63,7 +63,7 @@ func (given Params) Value(p script.Param) (vec.Value, error) {
 	texts := given[strings.ToLower(p.Name)]
 	switch {
 	case len(texts) == 0:
-		return vec.Value{}, Usagef("parameter %s has no value; give one with -p %[1]s=%s", p.Name, p.Type)
+		return vec.Value{}, Usagef("parameter %s has no value; give one of type %s with -p %[1]s=VALUE", p.Name, p.Type)
 	case p.Type.ID == vec.List:
 		var list []byte
 		for _, text := range texts {

@@ -51,7 +51,16 @@ func section(title string, lines []string) string {
 }
 
 func columnList(fields []vec.Field) string {
-	return strings.TrimPrefix(vec.StructOf(fields...).String(), "STRUCT")
+	const longestType = 60
+	columns := make([]string, len(fields))
+	for i, f := range fields {
+		spelled := f.Type.String()
+		if len(spelled) > longestType && strings.Contains(spelled, "(") {
+			spelled = spelled[:strings.IndexByte(spelled, '(')] + "(…" + spelled[strings.LastIndexByte(spelled, ')'):]
+		}
+		columns[i] = vec.QuoteName(f.Name) + " " + spelled
+	}
+	return "(" + strings.Join(columns, ", ") + ")"
 }
 
 func describeLocation(l script.Location) string {

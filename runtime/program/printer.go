@@ -36,9 +36,12 @@ func (f *Flags) Call(stdout io.Writer, formats files.Formats) (Call, error) {
 	case toFile:
 		name = "csv"
 	case terminal:
-		name, call.Plans = "table", stdout
+		name = "table"
 	default:
 		name, call.Plans = "csv", stdout
+	}
+	if name == "table" && !toFile {
+		call.Plans = stdout
 	}
 	format, printable := formats.Named(name), slices.Contains(output.Names, name)
 	switch {
