@@ -106,11 +106,12 @@ func (b *block) leaveUnless(cond code, jump *jen.Statement) {
 
 // assume notes that cond holds, so that NULL flags which it tests are not tested again.
 func (b *block) assume(cond code) {
-	if cond.operator == "&&" {
+	switch cond.operator {
+	case "&&":
 		for _, term := range cond.operands {
 			b.assume(term)
 		}
-	} else if cond.operator == "!" {
+	case "!":
 		b.facts[cond.operands[0].key] = true
 	}
 }

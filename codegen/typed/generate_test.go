@@ -52,7 +52,7 @@ func TestMistakesAreReportedInPlace(t *testing.T) {
 		{"", query("Q", "SELECT done + 1 FROM orders"), "q.sql:2:8: the field Done at shop.go:10:2 cannot be used"},
 		{"", query("Q", "SELECT * FROM orders"), `list the columns, or tag it db:"-"`},
 		{"", query("Q", "SELECT half(id) FROM orders"), "q.sql:2:8: argument 1 of half must be INTEGER, not BIGINT; add a cast"},
-		{"", query("Q :many Sumary", "SELECT 1"), `q.sql:1:18: the package has no type Sumary; did you mean "Summary"?`},
+		{"", query("Q :many Summery", "SELECT 1"), `q.sql:1:18: the package has no type Summery; did you mean "Summary"?`},
 		{"", query("Q :many Summary", "SELECT 1 AS id"), `there is no column "coupon" for the field Coupon`},
 		{"", query("Q :many Summary", "SELECT 1 AS id, 2 AS more"), `there is no field for the column "more"`},
 		{"", query("Q :many Summary", "SELECT 1 AS id, coupon FROM orders"), `the column "coupon" may be NULL`},

@@ -36,11 +36,11 @@ func (n names) freshPlan(stem string) string {
 		stem = "q" + stem // package codegen takes the first byte for a letter
 	}
 	for i, name := 2, stem+"Plan"; ; i++ {
-		free := true
+		clashes := false
 		for taken := range n {
-			free = free && !strings.HasPrefix(taken, name) && !(strings.HasSuffix(taken, "Plan") && strings.HasPrefix(name, taken))
+			clashes = clashes || strings.HasPrefix(taken, name) || strings.HasSuffix(taken, "Plan") && strings.HasPrefix(name, taken)
 		}
-		if free {
+		if !clashes {
 			n[name] = true
 			return name
 		}

@@ -86,7 +86,7 @@ func follow(found []value, v value, steps []step) []value {
 		return append(found, v)
 	}
 	s := steps[0]
-	if !(s.inObject && v[0] == '{' || s.inArray && v[0] == '[') {
+	if fits := s.inObject && v[0] == '{' || s.inArray && v[0] == '['; !fits {
 		return found
 	}
 	if s.index < 0 {

@@ -3,6 +3,7 @@
 package regex
 
 import (
+	"errors"
 	"regexp"
 	"regexp/syntax"
 	"strings"
@@ -77,8 +78,8 @@ func (p *Patterns) compile(source string) *pattern {
 		}
 		compiled.Regexp, err = regexp.Compile(tree.String())
 	}
-	if err != nil {
-		compiled.err = vec.Fault("invalid regular expression " + spell.Quote(source) + ": " + string(err.(*syntax.Error).Code))
+	if invalid, ok := errors.AsType[*syntax.Error](err); ok { // package regexp has no other kind
+		compiled.err = vec.Fault("invalid regular expression " + spell.Quote(source) + ": " + string(invalid.Code))
 	}
 	return compiled
 }
