@@ -23,7 +23,9 @@ func (s *scope) aggregateCall(c *ast.Call) *logical.Expr {
 		owner = owner.outer
 	}
 	if owner == nil {
-		owner = s
+		for owner = s; owner.clause == lambdaBody; {
+			owner = owner.outer
+		}
 	}
 	owner.use(c, aggregates)
 	return lowerAggregate(c, call, func(primitive logical.AggCall, t vec.Type) *logical.Expr {

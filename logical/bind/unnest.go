@@ -90,6 +90,8 @@ func unnestOnto(left logical.Node, kind logical.JoinKind, right logical.Node, co
 	return &onto
 }
 
+var lambdaBody = clause{name: "a lambda"}
+
 // mapList binds list_transform or list_filter as a subquery that unnests the list and gathers it again.
 func (s *scope) mapList(c *ast.Call, filters bool) *logical.Expr {
 	requireArgs(c, 2, 2)
@@ -106,7 +108,7 @@ func (s *scope) mapList(c *ast.Call, filters bool) *logical.Expr {
 
 	names := mapped(lambda.Params, func(p ast.Ident) string { return p.Name })
 	inner := s.nested(namespaceOf("", relation{columns: []*logical.Column{element, position}, names: names}))
-	inner.clause = clause{name: "a lambda"}
+	inner.clause = lambdaBody
 	st, result := s.stageOn(elements), logical.Ref(element)
 	if filters {
 		st.filter([]*logical.Expr{inner.condition(lambda.Body)})
