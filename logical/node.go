@@ -79,6 +79,8 @@ type Project struct {
 	cached
 	Input Node
 	Items []Item
+	// Tabulated has the items computed only once for each combination of the columns that they read.
+	Tabulated bool
 }
 
 // Item defines a column from the input's columns, or passes one on if Expr is a reference to Column itself.

@@ -40,7 +40,7 @@ func Describe(n Node) string {
 	case *Filter:
 		return "filter " + And(n.Conds...).String()
 	case *Project:
-		return "project" + prefixed(" ", List(n.Items))
+		return "project" + prefixed(" ", List(n.Items)) + when(n.Tabulated, " tabulated")
 	case *Join:
 		return n.describe()
 	case *Hint:

@@ -68,7 +68,7 @@ func factorOr(e *logical.Expr, _ logical.ColSet) *logical.Expr {
 			branchesWith[number]++
 		}
 	}
-	isCommon := func(t *logical.Expr) bool { return branchesWith[index.number(t)] == len(e.Args) && !isGuarded(t) }
+	isCommon := func(t *logical.Expr) bool { return branchesWith[index.number(t)] == len(e.Args) && !t.IsGuarded() }
 	common := filtered(e.Args[0].Terms(logical.OpAnd), isCommon)
 	if len(common) == 0 {
 		return e

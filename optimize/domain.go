@@ -39,7 +39,7 @@ func (o *optimizer) withOuterKeys(left, right logical.Node) (_, _ logical.Node) 
 			return n
 		}
 		return logical.MapExprs(f, func(c *logical.Expr) *logical.Expr {
-			if inner, outer, ok := equated(c, columnsOf(f), columnsOf(left)); ok && !isGuarded(outer) {
+			if inner, outer, ok := equated(c, columnsOf(f), columnsOf(left)); ok && !outer.IsGuarded() {
 				return withArgs(c, inner, logical.Ref(keys.column("key", outer)))
 			}
 			return c

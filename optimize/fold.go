@@ -113,7 +113,7 @@ func simplifyComparison(e *logical.Expr, _ logical.ColSet) *logical.Expr {
 // unwrapCast compares a value in its own type, so that a scan can do it on stored data. The
 // binder does so for the constants that it sees; these come from folding and inference.
 func unwrapCast(e *logical.Expr, _ logical.ColSet) *logical.Expr {
-	if !isComparison(e) || !isConst(e.Args[1]) || e.Args[0].Op != logical.OpRetype && !isWideningCast(e.Args[0]) {
+	if !isComparison(e) || !isConst(e.Args[1]) || e.Args[0].Op != logical.OpRetype && !e.Args[0].IsWideningCast() {
 		return e
 	}
 	operand := e.Args[0].Args[0]

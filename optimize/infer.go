@@ -15,7 +15,7 @@ func implied(cond *logical.Expr, cols logical.ColSet) *logical.Expr {
 		weaker := mapped(cond.Args, func(a *logical.Expr) *logical.Expr { return implied(a, cols) })
 		return simplifyBoolean(withArgs(cond, weaker...), logical.ColSet{})
 	}
-	if within(cols)(cond) && !isGuarded(cond) {
+	if within(cols)(cond) && !cond.IsGuarded() {
 		return cond
 	}
 	return logical.True
@@ -127,7 +127,7 @@ func consequences(constraints []*logical.Expr) (inferred []*logical.Expr) {
 	for _, bound := range bounds.exprs {
 		for _, peer := range classes.of(bound.Args[0].Column) {
 			operand := logical.Retype(logical.Ref(peer), bound.Args[0].Type)
-			if !peer.Type.Equal(operand.Type) && digits(peer.Type) >= digits(operand.Type) {
+			if !peer.Type.Equal(operand.Type) && logical.Digits(peer.Type) >= logical.Digits(operand.Type) {
 				continue // the peer's values need not fit the constant's type
 			}
 			c := withArgs(bound, append([]*logical.Expr{operand}, bound.Args[1:]...)...)

@@ -94,11 +94,11 @@ func (g *joinGraph) addPredicate(c *logical.Expr, over joinorder.Set, earlier []
 		a, b := g.holding(logical.Uses(c.Args[0])), g.holding(logical.Uses(c.Args[1]))
 		isKey = a != 0 && b != 0 && a&b == 0
 	}
-	if over == 0 || isGuarded(c) && !isKey {
+	if over == 0 || c.IsGuarded() && !isKey {
 		g.last = append(g.last, c)
 		return
 	}
-	if isGuarded(c) {
+	if c.IsGuarded() {
 		for _, guard := range slices.Backward(earlier) {
 			if guarded := g.holding(logical.Uses(guard)); guarded&over != 0 {
 				over |= guarded

@@ -53,7 +53,7 @@ func computeBeforeJoin(o *optimizer, n logical.Node) logical.Node {
 // match, does some work, and is no more to carry through a join than its columns.
 func isWorthPrecomputing(e *logical.Expr) bool {
 	const maxSize = 100
-	if isTrivial(e) || e.Op == logical.OpPrepared || size(e) > maxSize || e.CanFail() || isGuarded(e) {
+	if isTrivial(e) || e.Op == logical.OpPrepared || size(e) > maxSize || e.CanFail() || e.IsGuarded() {
 		return false
 	}
 	works := e.Any(func(e *logical.Expr) bool {

@@ -97,7 +97,7 @@ func pushThroughOthers(_ *optimizer, f *logical.Filter) logical.Node {
 		})
 	case *logical.Unnest:
 		// An empty list drops its row, and so acts as a guard.
-		fits := func(c *logical.Expr) bool { return within(columnsOf(in.Input))(c) && !isGuarded(c) }
+		fits := func(c *logical.Expr) bool { return within(columnsOf(in.Input))(c) && !c.IsGuarded() }
 		return sink(f, fits, func(moved []*logical.Expr) logical.Node { return logical.WithInputs(in, where(in.Input, moved)) })
 	}
 	return f
@@ -128,7 +128,7 @@ func pushIntoJoin(f *logical.Filter, j *logical.Join) logical.Node {
 		})
 	}
 	fits := func(c *logical.Expr) bool {
-		return within(columnsOf(j.Left))(c) && (keepsLeft(j.Kind) || !isGuarded(c))
+		return within(columnsOf(j.Left))(c) && (keepsLeft(j.Kind) || !c.IsGuarded())
 	}
 	return sink(f, fits, func(moved []*logical.Expr) logical.Node { return logical.WithInputs(j, where(j.Left, moved), j.Right) })
 }
@@ -143,7 +143,7 @@ func pushJoinConds(j *logical.Join) logical.Node {
 	filtersLeft := j.Kind == logical.InnerJoin || j.Kind == logical.SemiJoin
 	for _, c := range j.Conds {
 		fits := func(side logical.Node) bool {
-			return within(columnsOf(side))(c) && !c.IsVolatile() && (len(kept) == 0 || !isGuarded(c) || linksProduct(c, side))
+			return within(columnsOf(side))(c) && !c.IsVolatile() && (len(kept) == 0 || !c.IsGuarded() || linksProduct(c, side))
 		}
 		switch {
 		case filtersLeft && fits(j.Left):

@@ -27,6 +27,7 @@ var batches = []batch{
 	),
 	toFixedPoint(normalize),
 	once(
+		&rule{"WindowToJoin", costBased, bottomUp, on(windowToJoin)},
 		&rule{"SummarizeExists", costBased, bottomUp, on(summarizeExists)},
 		&rule{"PushAggregateThroughJoin", costBased, bottomUp, on(pushAggregateThroughJoin)},
 	),
@@ -43,6 +44,7 @@ var batches = []batch{
 		&rule{"DemoteGroupKeys", heuristic, bottomUp, on(demoteGroupKeys)},
 		&rule{"ColumnPruning", heuristic, atRoot, pruneColumns},
 		&rule{"ResolveHints", required, topDown, resolveHints},
+		&rule{"TabulateTextFunctions", costBased, bottomUp, tabulateTextFunctions},
 	),
 }
 

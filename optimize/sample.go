@@ -27,7 +27,7 @@ func isKnownNow(e *logical.Expr) bool {
 // its results if they are as few as those of year(day). Otherwise it returns infinity.
 func resultsOver(e *logical.Expr, c *logical.Column, s spread) float64 {
 	const tries = 200
-	if !s.ranged || c.Type.Kind() != vec.IntKind || isGuarded(e) || !isKnownNow(e) || size(e) > maxCheapWork {
+	if !s.ranged || c.Type.Kind() != vec.IntKind || e.IsGuarded() || !isKnownNow(e) || size(e) > maxCheapWork {
 		return math.Inf(1)
 	}
 	var scope eval.Scope

@@ -79,7 +79,7 @@ func hoisted(n logical.Node, outer logical.ColSet) (_ logical.Node, conds []*log
 	// A guarded condition goes along with those that came before it.
 	hoist := func(own []*logical.Expr) (kept []*logical.Expr) {
 		for _, c := range own {
-			if logical.Uses(c).Overlaps(outer) || len(conds) > 0 && isGuarded(c) {
+			if logical.Uses(c).Overlaps(outer) || len(conds) > 0 && c.IsGuarded() {
 				conds = append(conds, c)
 			} else {
 				kept = append(kept, c)

@@ -36,6 +36,10 @@ func (p *planner) fuse(n logical.Node, need logical.ColSet, hints hints, extra .
 	for in.op == nil {
 		switch node := n.(type) {
 		case *logical.Project:
+			if node.Tabulated {
+				in = p.tabulate(node, need, hints)
+				break
+			}
 			define(node.Items)
 			nodes, n = append(nodes, n), node.Input
 		case *logical.Filter:
@@ -69,6 +73,26 @@ func (p *planner) fuse(n logical.Node, need logical.ColSet, hints hints, extra .
 	}
 	slices.Reverse(steps)
 	return in, chain{steps, logical.PropsOf(n).NotNull}
+}
+
+// tabulate gives a projection a loop of its own, which runs only for values that are new.
+func (p *planner) tabulate(n *logical.Project, need logical.ColSet, hints hints) stream {
+	below := logical.PropsOf(n.Input)
+	loop := &Loop{Role: Compute, NotNull: below.NotNull}
+	for _, it := range n.Items {
+		if !it.Passes() {
+			loop.Steps, loop.Outputs = append(loop.Steps, Step(it)), append(loop.Outputs, it.Column)
+		}
+	}
+	reads := logical.Uses(loop.Exprs()...)
+	in := p.lower(n.Input, need.Intersect(below.Out).Union(reads), hints.on(below.Out))
+	keys, kept := in.among(reads), in.among(need)
+	loop.Inputs = in.laidOut(nil, keys).at
+	op := &exec.Tabulate{
+		Input: in.op, Keys: in.positions(keys), Loop: p.addLoop(in.stage, loop),
+		Computed: kinds(loop.Outputs), Kept: in.positions(kept),
+	}
+	return in.laidOut(op, kept, loop.Outputs).shown(n, describeFused(n)+" once for each ["+logical.List(keys)+"]")
 }
 
 // renamedFrom returns the input column that c is under items, or nil if they compute it.

@@ -25,7 +25,9 @@ type side struct {
 	node logical.Node
 	has  logical.ColSet
 	keys []*logical.Column
-	// computed defines the keys that are not columns already.
+	// bounds are what the join's inequalities compare.
+	bounds logical.ColSet
+	// computed defines the keys and bounds that are not columns already.
 	computed []logical.Item
 	stream
 }
@@ -36,8 +38,10 @@ type joinPlan struct {
 	probe, build side
 	nullsMatch   []bool
 	residual     []*logical.Expr
-	test         *logical.Expr
-	nullAware    bool
+	// atMost and atLeast pair a build column with the probe column that residual requires it to be that of.
+	atMost, atLeast []*logical.Column
+	test            *logical.Expr
+	nullAware       bool
 }
 
 func (p *planner) takeApart(n *logical.Join) *joinPlan {
@@ -56,6 +60,11 @@ func (p *planner) takeApart(n *logical.Join) *joinPlan {
 	if len(n.Conds) == 0 && n.Test != nil && n.Test.Op == logical.OpEq && p.addKey(j, n.Test) {
 		j.test, j.nullAware = nil, true
 	}
+	if len(j.build.keys) == 0 {
+		for _, cond := range j.residual {
+			p.addBound(j, cond)
+		}
+	}
 	return j
 }
 
@@ -64,28 +73,55 @@ func (p *planner) addKey(j *joinPlan, cond *logical.Expr) bool {
 	if cond.Op != logical.OpEq && cond.Op != logical.OpSame || cond.IsVolatile() {
 		return false
 	}
-	within := func(e *logical.Expr, s side) bool { return !logical.Uses(e).Empty() && logical.Uses(e).SubsetOf(s.has) }
-	a, b := cond.Args[0], cond.Args[1]
-	if within(b, j.probe) {
-		a, b = b, a
-	}
-	if !within(a, j.probe) || !within(b, j.build) {
+	a, b, _, ok := j.operands(cond)
+	if !ok {
 		return false
 	}
-	p.addKeyTo(&j.probe, a)
-	p.addKeyTo(&j.build, b)
+	j.probe.keys = append(j.probe.keys, p.columnOn(&j.probe, "key", a))
+	j.build.keys = append(j.build.keys, p.columnOn(&j.build, "key", b))
 	j.nullsMatch = append(j.nullsMatch, cond.Op == logical.OpSame && a.Nullable(logical.PropsOf(j.probe.node).NotNull) &&
 		b.Nullable(logical.PropsOf(j.build.node).NotNull))
 	return true
 }
 
-func (p *planner) addKeyTo(s *side, e *logical.Expr) {
-	key := e.Bare().Column
-	if key == nil {
-		key = p.ids.NewColumn("key", e.Type)
-		s.computed = append(s.computed, logical.Item{Column: key, Expr: e})
+// addBound notes an inequality by which the build side can be searched. Both its operands are then computed for every row.
+func (p *planner) addBound(j *joinPlan, cond *logical.Expr) {
+	if !cond.Op.IsComparison() || cond.IsGuarded() {
+		return
 	}
-	s.keys = append(s.keys, key)
+	probe, build, op, ok := j.operands(cond)
+	bound := map[logical.Op]*[]*logical.Column{logical.OpGt: &j.atMost, logical.OpGe: &j.atMost, logical.OpLt: &j.atLeast, logical.OpLe: &j.atLeast}[op]
+	if kind := probe.Type.Kind(); ok && bound != nil && *bound == nil && (kind == vec.IntKind || kind == vec.FloatKind) {
+		*bound = []*logical.Column{p.columnOn(&j.build, "bound", build), p.columnOn(&j.probe, "bound", probe)}
+		j.build.bounds.Add((*bound)[0])
+		j.probe.bounds.Add((*bound)[1])
+	}
+}
+
+// operands turns a comparison so that the probe side comes first, and reports whether it has an operand on each side.
+func (j *joinPlan) operands(cond *logical.Expr) (probe, build *logical.Expr, op logical.Op, ok bool) {
+	within := func(e *logical.Expr, s side) bool { return !logical.Uses(e).Empty() && logical.Uses(e).SubsetOf(s.has) }
+	if probe, build, op = cond.Args[0], cond.Args[1], cond.Op; within(build, j.probe) {
+		probe, build, op = build, probe, op.Flipped()
+	}
+	return probe, build, op, within(probe, j.probe) && within(build, j.build)
+}
+
+// columnOn returns e as a column of one side.
+func (p *planner) columnOn(s *side, name string, e *logical.Expr) *logical.Column {
+	c := e.Bare().Column
+	if c == nil {
+		c = p.ids.NewColumn(name, e.Type)
+		s.computed = append(s.computed, logical.Item{Column: c, Expr: e})
+	}
+	return c
+}
+
+func (j *joinPlan) bound(columns []*logical.Column) *exec.Bound {
+	if columns == nil {
+		return nil
+	}
+	return &exec.Bound{Build: j.build.position(columns[0]), Probe: j.probe.position(columns[1])}
 }
 
 // hintsFor returns the hints from above that hold for one side. Across an inner
@@ -108,7 +144,7 @@ func (j *joinPlan) hintsFor(s, other *side, above hints) hints {
 }
 
 func (p *planner) lowerSide(s *side, need logical.ColSet, hints hints) logical.ColSet {
-	need = need.Intersect(s.has).Union(logical.SetOf(s.keys...))
+	need = need.Intersect(s.has).Union(logical.SetOf(s.keys...)).Union(s.bounds)
 	in, c := p.fuse(s.node, need, hints, s.computed...)
 	s.stream = p.compute(in, c, need)
 	return need
@@ -144,6 +180,7 @@ func (p *planner) join(n *logical.Join, need logical.ColSet, above hints) stream
 
 	op.Build, op.BuildKeys = j.build.op, j.build.positions(j.build.keys)
 	op.Probe, op.ProbeKeys = j.probe.op, j.probe.positions(j.probe.keys)
+	op.AtMost, op.AtLeast = j.bound(j.atMost), j.bound(j.atLeast)
 	if slices.Contains(j.nullsMatch, true) {
 		op.NullsMatch = j.nullsMatch
 	}
@@ -200,7 +237,9 @@ func (p *planner) pairLoop(j *joinPlan, loop *Loop) *exec.PairLoop {
 
 func (j *joinPlan) describe() string {
 	method, built := "hash", "right"
-	if len(j.build.keys) == 0 {
+	if !j.build.bounds.Empty() {
+		method = "range"
+	} else if len(j.build.keys) == 0 {
 		method = "nested loop"
 	}
 	if j.BuildLeft {

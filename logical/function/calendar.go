@@ -148,6 +148,10 @@ func dateTrunc(c call) (*logical.Expr, error) {
 		return c.invoke(total2(fn.TruncatePeriod), t, x, periodConst(unit)), nil
 	case isISOYear:
 		return convert(c.invoke(total1(fn.ISOYearStart), date.typ, convert(x, date.typ)), t), nil
+	case unit.Months == 1:
+		return convert(c.invoke(total1(fn.MonthStart), date.typ, convert(x, date.typ)), t), nil
+	case unit.Months == 12:
+		return convert(c.invoke(total1(fn.YearStart), date.typ, convert(x, date.typ)), t), nil
 	case unit.Months == 0 && unit.Days <= 1:
 		return c.invoke(total2(fn.Truncate), t, x, logical.BigInt(int64(unit.Days)*civil.Day+unit.Micros)), nil
 	}

@@ -21,7 +21,7 @@ func init() {
 		row("left", "The first n characters, or all but the last -n.", "left('héllo', 2)", "hé", counted.gives(varchar, total2(fn.Left))),
 		row("right", "The last n characters, or all but the first -n.", "right('héllo', -1)", "éllo", counted.gives(varchar, total2(fn.Right))),
 		row("upper ucase", "Converts to upper case.", "upper('été')", "ÉTÉ", one.gives(varchar, total1(fn.Upper))),
-		row("lower lcase", "Converts to lower case.", "lower('ÉTÉ')", "été", one.gives(varchar, total1(strings.ToLower))),
+		row("lower lcase", "Converts to lower case.", "lower('ÉTÉ')", "été", one.gives(varchar, total1(fn.Lower))),
 		row("contains", "Whether text holds another.", "contains('hello', 'ell')", "true", two.gives(boolean, total2(strings.Contains))),
 		row("starts_with prefix startswith ^@", "Whether text starts with another.", "starts_with('hello', 'he')", "true",
 			two.gives(boolean, total2(strings.HasPrefix))),

@@ -114,11 +114,10 @@ func (g *grouper) push(b *vec.Batch) error {
 	return g.update(b, ids)
 }
 
-// The sizes at which a worker's hash table stops growing: if it hardly shrinks its input, and in any case.
-const (
-	maxIdleGroups   = 1 << 16
-	maxHashedGroups = 1 << 18
-)
+// outgrowsUse reports whether a worker's table should stop growing: if it hardly shrinks its input, or far outgrows the cache.
+func outgrowsUse(groups, rows int) bool {
+	return groups > 1<<18 || groups > 1<<16 && rows < groups+groups/4
+}
 
 func (g *grouper) isFull() bool {
 	n := g.len()
@@ -129,7 +128,13 @@ func (g *grouper) isFull() bool {
 	case g.q.Budget.Limit > 0 && g.account.Held() >= g.q.share() && !g.q.Budget.Fits(3*g.account.Held()+1):
 		return true
 	}
-	return g.groups.Hashed() && (n > maxHashedGroups || n > maxIdleGroups && g.rows < n+n/4)
+	return g.groups.Hashed() && outgrowsUse(n, g.rows) || g.scattersValues()
+}
+
+// scattersValues reports whether the states keep their values, in so many places that each row misses the cache.
+func (g *grouper) scattersValues() bool {
+	const cachedGroups, cachedBytes = 1 << 11, 1 << 20
+	return g.len() > cachedGroups && g.heap.Bytes > max(cachedBytes, 8*int64(g.rows)) && !g.groups.Ascending()
 }
 
 // bypassBatches is how long a table that finds few rows is left alone.
@@ -138,7 +143,7 @@ const bypassBatches = 31
 // pushToKnown adds rows to the groups that the table has, which keeps frequent keys out of the overflow.
 func (g *grouper) pushToKnown(b *vec.Batch) error {
 	// States that keep their values grow with each row, so the known groups too must wait for their parts.
-	if g.level == 0 && g.heapCharged > g.q.share() && !g.q.Budget.Fits(g.q.Budget.Limit/4) {
+	if g.level == 0 && (g.scattersValues() || g.heapCharged > g.q.share() && !g.q.Budget.Fits(g.q.Budget.Limit/4)) {
 		g.bypass = math.MaxInt
 	}
 	if g.bypass > 0 {

@@ -21,6 +21,8 @@ type HashJoin struct {
 	NullsMatch []bool
 	// Residual, if not nil, filters the pairs whose keys match.
 	Residual *PairLoop
+	// In a join without keys, Residual may pass only pairs whose build column is at most, or at least, their probe column.
+	AtMost, AtLeast *Bound
 
 	// Test computes a BOOLEAN for each pair of a Mark join, where NULL makes the mark NULL unless another is true.
 	// NullAware says that the one key's equality is such a test, as for IN.
@@ -116,6 +118,9 @@ type joinTable struct {
 	stores []rows.Store // one for each column, and one for the index
 	index  *keys.Index  // nil if there are no keys or no rows
 	chains []int32
+	// spans, once set, is used in place of chains.
+	spans      atomic.Pointer[spanIndex]
+	flattening atomic.Bool
 	// matched has each worker's flags for the rows that it has matched.
 	matched [][]bool
 	// narrowed holds narrow copies of the integer columns to give, which fit more of
@@ -188,6 +193,9 @@ func (r *joinRun) index(t *joinTable, publish bool) error {
 			t.chains = make([]int32, n)
 			countFrom(t.chains, 1, 1)
 			t.chains[n-1] = keys.Missing
+		}
+		if r.AtMost != nil || r.AtLeast != nil {
+			t.spans.Store(new(spanIndex(r.newRangeIndex(t))))
 		}
 		return nil
 	}

@@ -24,6 +24,7 @@ type prober struct {
 	seen   int // rows of this morsel, counted for a pass
 
 	fetched int // build rows so far
+	walked  int // links of chains, counted where they fill a batch
 
 	keyCols []*vec.Vector
 	scratch keys.Scratch
@@ -71,8 +72,11 @@ func (p *prober) push(b *vec.Batch) error {
 		}
 	case p.table.chains == nil:
 		err = p.pairOnce(b, heads)
+	case p.table.spans.Load() != nil:
+		err = p.pairAlongSpans(b, heads, *p.table.spans.Load())
 	default:
 		err = p.pairAlongChains(b, heads)
+		p.flattenIfBusy()
 	}
 	if err != nil || !p.Kind.tracksProbe() || p.pass != nil && !p.pass.last {
 		return err
@@ -130,14 +134,14 @@ func (p *prober) pairOnce(b *vec.Batch, heads []int32) error {
 func (p *prober) pairAlongChains(b *vec.Batch, heads []int32) error {
 	room := min(vec.BatchSize, b.Len*p.table.rows.Len)
 	probeRows, buildRows := vec.Sized(&p.probeRows, room), vec.Sized(&p.buildRows, room)
-	chains, oneSuffices, n := p.table.chains, p.Kind.tracksProbe() && !p.Kind.givesPairs(), 0
+	chains, n := p.table.chains, 0
 	for i, row := range heads {
 		for ; row != keys.Missing; row = chains[row] {
 			if n == room {
 				if err := p.pair(b, probeRows, buildRows); err != nil {
 					return err
 				}
-				if n = 0; oneSuffices && p.outcomes[i] == matched {
+				if n, p.walked = 0, p.walked+room; p.isSettled(i) {
 					break
 				}
 			}
@@ -146,6 +150,18 @@ func (p *prober) pairAlongChains(b *vec.Batch, heads []int32) error {
 		}
 	}
 	return p.pair(b, probeRows[:n], buildRows[:n])
+}
+
+// isSettled reports whether probe row i needs no more matches.
+func (p *prober) isSettled(i int) bool {
+	return p.Kind.tracksProbe() && !p.Kind.givesPairs() && p.outcomes[i] == matched
+}
+
+// flattenIfBusy has one worker lay the chains flat, once it has walked them more than that takes.
+func (p *prober) flattenIfBusy() {
+	if t := p.table; p.walked > max(t.rows.Len, parallelRows) && !t.flattening.Swap(true) {
+		t.spans.Store(new(spanIndex(flatten(t.chains))))
+	}
 }
 
 // pair handles rows whose keys match. Nil probeRows stand for all the rows of b.

@@ -65,13 +65,7 @@ func (o *Recursive) round(q *query, input Operator, seen *keys.Groups) (spools, 
 	var first []int32
 	return spools{fresh}, input.produce(q, inTurn(InOrder(func(b *vec.Batch) error {
 		had := seen.Len()
-		first = first[:0]
-		for row, id := range seen.Insert(b.Cols, b.Len) {
-			if int(id) == had+len(first) {
-				first = append(first, int32(row))
-			}
-		}
-		if len(first) > 0 {
+		if first = firstRows(first[:0], seen.Insert(b.Cols, b.Len), had); len(first) > 0 {
 			fresh.parts[0].Append(b, first)
 		}
 		if err := fresh.relieve(); err != nil {

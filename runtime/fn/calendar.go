@@ -100,6 +100,16 @@ func Bucket(width vec.Period, micros, origin int64) (int64, error) {
 	return micros, nil
 }
 
+// MonthStart returns the first day of a date's month.
+func MonthStart(date int64) int64 {
+	return date - (civil.MonthDay(date)-1)*vec.Bit(civil.IsFiniteDate(date))
+}
+
+// YearStart returns the first day of a date's year.
+func YearStart(date int64) int64 {
+	return date - (civil.YearDay(date)-1)*vec.Bit(civil.IsFiniteDate(date))
+}
+
 // ISOYearStart returns the Monday on which a date's ISO year starts.
 func ISOYearStart(date int64) int64 {
 	if !civil.IsFiniteDate(date) {

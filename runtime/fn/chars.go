@@ -8,7 +8,7 @@ import (
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
-const highBits = 0x8080808080808080
+const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
 
 func word(s string) uint64 { return binary.LittleEndian.Uint64(vec.AsBytes(s)) }
 

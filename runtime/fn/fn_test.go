@@ -190,3 +190,18 @@ func BenchmarkText(b *testing.B) {
 		})
 	}
 }
+
+func TestLetterCase(t *testing.T) {
+	random, alphabet := rand.New(rand.NewPCG(1, 2)), []rune("@AMZ[`amz{0 \x7fÉéßİⱥ😀")
+	for range 5000 {
+		text := make([]rune, random.IntN(30))
+		usable := []int{13, len(alphabet)}[random.IntN(2)] // often just ASCII
+		for i := range text {
+			text[i] = alphabet[random.IntN(usable)]
+		}
+		s := string(text)
+		if Lower(s) != strings.ToLower(s) || Upper(s) != strings.ReplaceAll(strings.ToUpper(s), "ß", "ẞ") {
+			t.Fatalf("%q gave %q and %q", s, Lower(s), Upper(s))
+		}
+	}
+}

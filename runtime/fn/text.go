@@ -21,9 +21,6 @@ func ByteLength(s string) int64 { return int64(len(s)) }
 // BitLength returns the number of bits in s.
 func BitLength(s string) int64 { return 8 * int64(len(s)) }
 
-// Upper converts to upper case. Unlike Go, it knows of the capital sharp s.
-func Upper(s string) string { return strings.ReplaceAll(strings.ToUpper(s), "ß", "ẞ") }
-
 // Position returns where part first occurs in s, from 1, or 0.
 func Position(s, part string) int64 {
 	at := strings.Index(s, part)
@@ -68,7 +65,6 @@ func partBetween(s string, separator byte, n int64) string {
 	if n < 1 {
 		return ""
 	}
-	const lowBits = 0x0101010101010101
 	start, at := 0, 0
 	for ; at+8 <= len(s); at += 8 {
 		w := word(s[at:]) ^ lowBits*uint64(separator)

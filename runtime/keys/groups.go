@@ -64,8 +64,10 @@ func (g *Groups) Insert(cols []*vec.Vector, n int) []int32 {
 		g.keys[w] = mem.Grow(g.account, word[:g.len], g.len+n)[:g.len+n]
 	}
 
-	if g.Ascending() && !g.continuesAscent(batch) || g.Hashed() && g.len+n > g.capacity {
+	if g.Ascending() && !g.continuesAscent(batch) {
 		g.index(n)
+	} else if g.Hashed() && g.len+n > g.capacity {
+		g.grow(n)
 	}
 	switch {
 	case g.array != nil:
@@ -145,11 +147,8 @@ func (g *Groups) insertInSlots(ids []int32, batch packed) {
 // Expect makes room for n groups before the first insertion, to spare the hash table its growth.
 func (g *Groups) Expect(n int) { g.capacity = n }
 
-// index builds the array or hash table afresh, with room for n more groups.
-func (g *Groups) index(n int) {
-	mem.Free(g.account, g.array)
-	mem.Free(g.account, g.slots)
-	g.array, g.slots = nil, nil
+// reserve raises the capacity if n more groups need that, and reports whether they then suit an array.
+func (g *Groups) reserve(n int) (suitsArray bool) {
 	if g.len+n > g.capacity {
 		growth := 4
 		if g.len > 16*cachedSlots {
@@ -157,7 +156,24 @@ func (g *Groups) index(n int) {
 		}
 		g.capacity = growth*g.len + n
 	}
-	if g.suitsArray(max(g.len+n, g.capacity/2)) {
+	return g.suitsArray(max(g.len+n, g.capacity/2))
+}
+
+// grow gives the hash table room for n more groups.
+func (g *Groups) grow(n int) {
+	if g.reserve(n) {
+		g.index(n)
+	} else {
+		g.slots = g.slots.grown(g.account, g.capacity)
+	}
+}
+
+// index builds the array or hash table afresh, with room for n more groups.
+func (g *Groups) index(n int) {
+	mem.Free(g.account, g.array)
+	mem.Free(g.account, g.slots)
+	g.array, g.slots = nil, nil
+	if g.reserve(n) {
 		g.array = newArray(g.account, g.size)
 		for id, key := range g.keys[0][:g.len] {
 			g.array[key] = int32(id + 1)

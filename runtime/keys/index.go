@@ -88,6 +88,8 @@ func (x *Index) fillArray(keys []uint64, first int) {
 		if x.strict == nil || !x.unmatchable(first+i) {
 			displaced |= array[key]
 			next[i], array[key] = array[key]-1, int32(first+i+1)
+		} else {
+			next[i] = Missing
 		}
 	}
 	if displaced != 0 {
@@ -105,6 +107,7 @@ func (x *Index) fillSlots(scratch *Scratch, batch packed, first int, shared bool
 	for i, key := range keys {
 		row := int32(first + i)
 		if x.strict != nil && x.unmatchable(first+i) {
+			x.next[row] = Missing
 			continue
 		}
 		for at := int(homes[i]); ; {

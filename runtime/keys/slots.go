@@ -30,6 +30,19 @@ func newSlots(a *mem.Account, n int) slots {
 	return mem.Zeroed[slot](a, max(min(4*n, cachedSlots), n+n*3/4)+1)
 }
 
+// grown returns a table for up to n keys with the entries of s, which it frees.
+// Homes keep their order, so both tables are gone through from end to end.
+func (s slots) grown(a *mem.Account, n int) slots {
+	larger := newSlots(a, n)
+	for _, old := range s {
+		if old.entry != 0 {
+			larger.put(larger.home(old.key), old.key, int(old.entry-1))
+		}
+	}
+	mem.Free(a, s)
+	return larger
+}
+
 func (s slots) home(key uint64) int {
 	at, _ := bits.Mul64(mix(key), uint64(len(s)))
 	return int(at)

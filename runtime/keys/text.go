@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/mem"
+	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
@@ -41,17 +42,16 @@ func (t *interner) prepare() {
 			t.texts = t.dict.Values[:len(t.dict.Values):len(t.dict.Values)]
 		}
 		t.resize(len(t.texts))
+		for id, s := range t.texts {
+			key := textKey(s)
+			t.slots.put(t.slots.home(key), key, id)
+		}
 	})
 }
 
 func (t *interner) resize(capacity int) {
-	mem.Free(t.account, t.slots)
 	t.account.Charge(int64(capacity-t.capacity) * stringBytes)
-	t.slots, t.capacity = newSlots(t.account, capacity), capacity
-	for id, s := range t.texts {
-		key := textKey(s)
-		t.slots.put(t.slots.home(key), key, id)
-	}
+	t.slots, t.capacity = t.slots.grown(t.account, capacity), capacity
 }
 
 // textCursor is one thread's use of an interner.
@@ -65,6 +65,9 @@ type textCursor struct {
 	codes  []int64
 	unseen []string
 	ids    []int64
+
+	likely   []int32
+	compared []string
 }
 
 // number gives the number of each text of v, adding new ones if add is set and giving Missing for them if not.
@@ -120,6 +123,24 @@ func (c *textCursor) learn(t *interner, v *vec.Vector, add bool) {
 	}
 }
 
+// prefetchKnown asks for the texts that long keys will most likely be compared with: first where they are, then their bytes.
+func (c *textCursor) prefetchKnown(t *interner, homes []int32, keys []uint64) {
+	c.likely, c.compared = c.likely[:0], c.compared[:0]
+	for i, at := range homes {
+		if t.slots[at].key != keys[i] {
+			at = int32(t.slots.after(int(at)))
+		}
+		if found := t.slots[at]; found.key == keys[i] && int64(found.key) < 0 {
+			c.likely = append(c.likely, found.entry-1)
+		}
+	}
+	simd.PrefetchEach(t.texts, 1, c.likely)
+	for _, id := range c.likely {
+		c.compared = append(c.compared, t.texts[id])
+	}
+	simd.PrefetchTexts(c.compared)
+}
+
 func (c *textCursor) numberTexts(t *interner, texts []string, add, stable bool, out []int64) {
 	if need := len(t.texts) + len(texts); add && need > t.capacity {
 		t.resize(max(need, 4*len(t.texts)))
@@ -132,7 +153,9 @@ func (c *textCursor) numberTexts(t *interner, texts []string, add, stable bool, 
 			keys[i] = textKey(text)
 		}
 	}
-	s.locate(homes, keys)
+	if s.locate(homes, keys); len(s) > cachedSlots {
+		c.prefetchKnown(t, homes, keys)
+	}
 	for i, text := range texts {
 		at, key := int(homes[i]), keys[i]
 		if first := s[at]; first.key == key && isMedium(text) {

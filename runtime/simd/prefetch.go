@@ -20,3 +20,15 @@ func prefetchEach(base unsafe.Pointer, size uint64, indexes []int32) {
 		Prefetch(base, offsets[:len(part)])
 	}
 }
+
+// PrefetchTexts asks for scattered text ahead of a loop, whose branches would keep the cache misses from overlapping.
+func PrefetchTexts(texts []string) {
+	var addresses [256]uint64
+	for part := range slices.Chunk(texts, len(addresses)/2) {
+		for i, s := range part {
+			start := uint64(uintptr(unsafe.Pointer(unsafe.StringData(s))))
+			addresses[2*i], addresses[2*i+1] = start, start+uint64(min(len(s), 64))
+		}
+		Prefetch(nil, addresses[:2*len(part)])
+	}
+}

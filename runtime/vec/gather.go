@@ -1,9 +1,6 @@
 package vec
 
 import (
-	"slices"
-	"unsafe"
-
 	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
 )
 
@@ -56,18 +53,6 @@ func gather[T any, I int32 | int64](dst, src []T, rows []I) {
 
 // cachedTexts is the size of dictionary up to which its text stays in the processor's cache.
 const cachedTexts = 1 << 15
-
-// prefetchTexts asks for scattered text ahead of a loop, whose branches would keep the cache misses from overlapping.
-func prefetchTexts(texts []string) {
-	var addresses [256]uint64
-	for part := range slices.Chunk(texts, len(addresses)/2) {
-		for i, s := range part {
-			start := uint64(uintptr(unsafe.Pointer(unsafe.StringData(s))))
-			addresses[2*i], addresses[2*i+1] = start, start+uint64(min(len(s), 64))
-		}
-		simd.Prefetch(nil, addresses[:2*len(part)])
-	}
-}
 
 var allRows = func() (rows [BatchSize]int32) {
 	for i := range rows {

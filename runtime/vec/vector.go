@@ -172,7 +172,7 @@ func (v *Vector) Texts() []string {
 	if v.Dict != nil && len(v.Strs) == 0 {
 		v.Strs = Sized(&v.strs, len(v.Ints))
 		if gather(v.Strs, v.Dict.Values, v.Ints); len(v.Dict.Values) > cachedTexts {
-			prefetchTexts(v.Strs)
+			simd.PrefetchTexts(v.Strs)
 		}
 	}
 	return v.Strs

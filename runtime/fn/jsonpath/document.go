@@ -13,8 +13,6 @@ import (
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
-const spaces = " \t\r\n"
-
 // value is the text of one JSON value that is known to be valid, with no space around it.
 type value string
 
@@ -25,13 +23,13 @@ func parse(text string) (value, error) {
 	if !Valid(text) {
 		return "", vec.Fault("invalid JSON: " + spell.Quote(text))
 	}
-	return value(strings.Trim(text, spaces)), nil
+	return value(strings.TrimSpace(text)), nil
 }
 
 // next splits the first value or key off what remains of an array or object.
 func next(s string) (first value, rest string) {
 	at := 0
-	for depth := 0; depth > 0 || strings.IndexByte(",:]}"+spaces, s[at]) < 0; at++ {
+	for depth := 0; depth > 0 || !isSeparator(s[at]) && s[at] != ']' && s[at] != '}'; at++ {
 		switch s[at] {
 		case '[', '{':
 			depth++
@@ -41,7 +39,16 @@ func next(s string) (first value, rest string) {
 			at += stringLength(s[at:]) - 1
 		}
 	}
-	return value(s[:at]), strings.TrimLeft(s[at:], ",:"+spaces)
+	return value(s[:at]), skipSeparators(s[at:])
+}
+
+func isSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
+
+func skipSeparators(s string) string {
+	for isSeparator(s[0]) {
+		s = s[1:]
+	}
+	return s
 }
 
 // stringLength measures the string that s starts with, quotes included.
@@ -61,7 +68,7 @@ func (v value) children() iter.Seq2[value, value] {
 		if v[0] != '[' && v[0] != '{' {
 			return
 		}
-		for rest := strings.TrimLeft(string(v[1:]), spaces); len(rest) > 1; {
+		for rest := skipSeparators(string(v[1:])); len(rest) > 1; {
 			var key, child value
 			if v[0] == '{' {
 				key, rest = next(rest)
