@@ -19,7 +19,9 @@ func tabulateTextFunctions(o *optimizer, n logical.Node) logical.Node {
 		return t.beneath(logical.MapExprs(n, t.always))
 	case *logical.Aggregate:
 		t := tabulator{optimizer: o, input: n.Input}
-		return t.beneath(logical.MapExprs(n, t.ifSafe))
+		if calls := mapped(n.Calls, t.call); len(t.tables) > 0 {
+			return t.beneath(&logical.Aggregate{Input: n.Input, Keys: n.Keys, Calls: calls})
+		}
 	case *logical.Filter:
 		// A scan looks up its own conditions, which read one column each.
 		plain, mixed := splitMovable(n.Conds, func(cond *logical.Expr) bool { return len(columnsIn(cond)) == 1 })
@@ -41,6 +43,13 @@ type tabulator struct {
 type table struct {
 	keys []*logical.Column
 	computer
+}
+
+func (t *tabulator) call(c logical.AggCall) logical.AggCall {
+	if c.Filter == nil && len(c.Args) == 1 {
+		return mapCall(c, t.always)
+	}
+	return mapCall(c, t.ifSafe)
 }
 
 // always rewrites an expression that every row evaluates, and ifSafe one that some may not.
