@@ -7,7 +7,7 @@ package runtime
 // against a runtime with other plans or layouts. The number rises with each release that changes them.
 const GeneratedCodeVersion1 = true
 
-// Options limit one call of a query. The zero value means no limits.
+// Options limit one call of a query. A field that is zero has its default.
 type Options struct {
 	Threads     int
 	MemoryLimit int64
@@ -22,7 +22,7 @@ type Option func(*Options)
 func Threads(n int) Option { return func(o *Options) { o.Threads = n } }
 
 // MemoryLimit has joins, groups and sorts spill to disk rather than take more than so many bytes.
-// The caller's tables and the result do not count.
+// The caller's tables and the result do not count. The default is 80% of the machine's or the container's memory.
 func MemoryLimit(bytes int64) Option { return func(o *Options) { o.MemoryLimit = bytes } }
 
 // TempDir sets the folder to spill to. The default is the system's temporary folder.

@@ -15,12 +15,15 @@ import (
 // resultMark starts the lines of the last stage, among all that spark-sql prints.
 const resultMark = "sqlc-gen-line"
 
+// tabs is needed both ways, as Spark's default is a tab only with Hive's catalog.
+const tabs = `ROW FORMAT DELIMITED FIELDS TERMINATED BY '\t'`
+
 // statement returns the one query that runs a whole job. Each stage is a TRANSFORM of the lines of those that feed it.
 func statement(executable, jobFile string, stages []task.Stage) string {
 	var defined []string
 	for i, s := range stages {
-		defined = append(defined, fmt.Sprintf("s%d AS (SELECT TRANSFORM(task, message) USING 'exec ./%s %s %d' AS (task INT, message STRING) FROM (%s))",
-			i, executable, jobFile, i, inputOf(s)))
+		defined = append(defined, fmt.Sprintf("s%d AS (SELECT TRANSFORM(task, message) %s USING 'exec ./%s %s %[1]d' AS (task INT, message STRING) %[2]s FROM (%[5]s))",
+			i, tabs, executable, jobFile, inputOf(s)))
 	}
 	return fmt.Sprintf("WITH %s SELECT '%s', task, message FROM s%d", strings.Join(defined, ", "), resultMark, len(stages)-1)
 }

@@ -25,11 +25,10 @@ func Largest(sizes ...int) int { return slices.Index(sizes, slices.Max(sizes)) }
 
 func (c *Call) env() exec.Env {
 	o := runtime.Apply(c.Options)
-	env := exec.Env{Tables: c.Tables, Params: c.Params, Threads: o.Threads}
-	if o.MemoryLimit > 0 {
-		env.Budget = &mem.Budget{Limit: o.MemoryLimit, TempDir: o.TempDir}
+	if o.MemoryLimit <= 0 {
+		o.MemoryLimit = mem.DefaultLimit()
 	}
-	return env
+	return exec.Env{Tables: c.Tables, Params: c.Params, Threads: o.Threads, Budget: &mem.Budget{Limit: o.MemoryLimit, TempDir: o.TempDir}}
 }
 
 // Many returns all the rows of a call.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/exec"
 	"github.com/sqlc-gen/sqlc-gen/runtime/files"
+	"github.com/sqlc-gen/sqlc-gen/runtime/mem"
 	"github.com/sqlc-gen/sqlc-gen/runtime/progress"
 	"github.com/sqlc-gen/sqlc-gen/runtime/script"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
@@ -35,7 +36,7 @@ type Runner struct {
 // NewRunner returns a runner with no tables, and the default memory limit unless settings has one.
 func NewRunner(settings Settings, config files.Config) *Runner {
 	if settings.MemoryLimit == 0 {
-		settings.MemoryLimit = defaultMemoryLimit()
+		settings.MemoryLimit = mem.DefaultLimit()
 	}
 	return &Runner{Settings: settings, Files: config, opened: map[string]*files.Table{}}
 }

@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"sync"
 
-	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/mem"
@@ -50,12 +48,3 @@ func (s *Settings) Set(name, value string) error {
 }
 
 func (s *Settings) budget() *mem.Budget { return &mem.Budget{Limit: s.MemoryLimit, TempDir: s.TempDir} }
-
-// defaultMemoryLimit is four fifths of the memory that the process may have, or 0 if that is unknown.
-var defaultMemoryLimit = sync.OnceValue(func() int64 {
-	bytes, _ := memlimit.FromSystem()
-	if container, err := memlimit.FromCgroup(); err == nil {
-		bytes = min(bytes, container)
-	}
-	return int64(bytes / 5 * 4 / 1e6 * 1e6)
-})

@@ -84,7 +84,7 @@ func (r *Runner) put(number int, t *Table) {
 
 // Footprint returns the bytes that the tables and one query may take together, or 0 if there is no limit.
 func (r *Runner) Footprint() int64 {
-	return max(r.MemoryLimit, min(r.MemoryLimit+r.held(), defaultMemoryLimit()))
+	return max(r.MemoryLimit, min(r.MemoryLimit+r.held(), mem.DefaultLimit()))
 }
 
 // held returns the bytes that tables take in memory.

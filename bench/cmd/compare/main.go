@@ -1,4 +1,4 @@
-// Command compare measures sqlc-gen on TPC-H or TPC-DS, and prints Markdown tables.
+// Command compare measures sqlc-gen on TPC-H, TPC-DS or a mixture of other queries, and prints Markdown tables.
 package main
 
 import (
@@ -10,7 +10,7 @@ import (
 	"runtime"
 )
 
-const usage = `usage: compare [flags] tpch|tpcds
+const usage = `usage: compare [flags] tpch|tpcds|mixed
 
 Modes:
   duckdb      time each query compiled, interpreted and on DuckDB, and check the answers
@@ -43,7 +43,7 @@ func main() {
 		flag.PrintDefaults()
 	}
 	flag.Parse()
-	if flag.NArg() != 1 || generators[flag.Arg(0)] == "" || modes[*mode] == nil || *runs < 1 {
+	if flag.NArg() != 1 || suites[flag.Arg(0)].title == "" || modes[*mode] == nil || *runs < 1 {
 		flag.Usage()
 		os.Exit(2)
 	}

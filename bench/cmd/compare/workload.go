@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"os"
@@ -15,8 +16,32 @@ import (
 	"github.com/sqlc-gen/sqlc-gen/runtime/program"
 )
 
-// generators names the function of DuckDB that makes each workload's tables.
-var generators = map[string]string{"tpch": "dbgen", "tpcds": "dsdgen"}
+// suite is the source of a workload.
+type suite struct {
+	title string
+	// tables makes them in DuckDB, at the scale factor $SF, and queries lists the names and the SQL.
+	tables, queries string
+}
+
+//go:embed mixed.sql
+var mixed string
+
+var suites = map[string]suite{
+	"tpch":  {"TPC-H", "CALL dbgen(sf = $SF)", "SELECT 'Q' || query_nr, query FROM tpch_queries()"},
+	"tpcds": {"TPC-DS", "CALL dsdgen(sf = $SF)", "SELECT 'Q' || query_nr, query FROM tpcds_queries()"},
+	"mixed": fromScript("Mixed queries", mixed),
+}
+
+// fromScript takes the statements before the first name as those that make the tables.
+func fromScript(title, script string) suite {
+	parts := strings.Split(script, "-- name: ")
+	var rows []string
+	for _, part := range parts[1:] {
+		name, sql, _ := strings.Cut(part, "\n")
+		rows = append(rows, "("+rig.Quote(name)+", "+rig.Quote(sql)+")")
+	}
+	return suite{title, parts[0], "VALUES " + strings.Join(rows, ", ")}
+}
 
 type workload struct {
 	name string
@@ -49,7 +74,7 @@ func openWorkload(ctx context.Context, name string) (*workload, error) {
 	if w.files, err = filepath.Glob(filepath.Join(dir, "*.parquet")); err != nil {
 		return nil, err
 	}
-	all, err := duck.Answer(ctx, fmt.Sprintf("SELECT 'Q' || query_nr, query FROM %s_queries()", name))
+	all, err := duck.Answer(ctx, suites[name].queries)
 	for _, row := range all.Rows {
 		if *only == "" || wanted.MatchString(row[0]) {
 			w.queries = append(w.queries, query{row[0], strings.TrimRight(row[1], "; \n")})
@@ -62,7 +87,7 @@ func openWorkload(ctx context.Context, name string) (*workload, error) {
 }
 
 func generate(ctx context.Context, duck rig.Duck, name, dir string) error {
-	if err := errors.Join(os.Mkdir(dir, 0o755), duck.Run(ctx, fmt.Sprintf("CALL %s(sf = %v)", generators[name], *scale))); err != nil {
+	if err := errors.Join(os.Mkdir(dir, 0o755), duck.Run(ctx, strings.ReplaceAll(suites[name].tables, "$SF", fmt.Sprint(*scale)))); err != nil {
 		return err
 	}
 	// Keys are multiplied by a large prime, which keeps their order. Those of dates stay, since queries do sums with them.
@@ -86,7 +111,7 @@ func generate(ctx context.Context, duck rig.Duck, name, dir string) error {
 }
 
 func (w *workload) title() string {
-	parts := []string{fmt.Sprintf("TPC-%s at scale factor %v", strings.ToUpper(w.name[len("tpc"):]), *scale), "cached tables", fmt.Sprint("threads: ", *threads)}
+	parts := []string{fmt.Sprintf("%s at scale factor %v", suites[w.name].title, *scale), "cached tables", fmt.Sprint("threads: ", *threads)}
 	if *parquet {
 		parts[1] = "Parquet files"
 	}
