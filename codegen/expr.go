@@ -129,6 +129,9 @@ func (b *block) call(e *logical.Expr) value {
 
 func (b *block) invoke(f *logical.Func, args []value) code {
 	var codes []code
+	if f.TakesPad {
+		codes = append(codes, b.hoist("pad", frame.dot("Pad").dot("Wipe").call()))
+	}
 	for i, arg := range args {
 		if codes = append(codes, arg.code); f.TakesNullAt(i) {
 			codes = append(codes, arg.null)

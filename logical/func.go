@@ -30,6 +30,8 @@ type Func struct {
 	Volatile bool
 	// TakesNull marks the arguments that may be NULL. Each is passed as its value and then a NULL flag.
 	TakesNull []bool
+	// TakesPad says that a *vec.Pad, on which to write the result, comes before the arguments.
+	TakesPad bool
 	// Operator is "+", "-" or "*" for a function of two int64 that is
 	// Go's operator, and fails just when the result is outside its type's Range.
 	Operator string

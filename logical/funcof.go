@@ -1,15 +1,25 @@
 package logical
 
+import (
+	"reflect"
+
+	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
+)
+
 // The constructors here make a Func from a top-level Go function or a method
 // expression. There is one for each shape and number of parameters, which gives
 // the interpreter typed closures where reflection would cost forty times as much.
 
 func newFunc[R any](name string, function any, shape Shape, bind func(args []Slot, result *R) func() error) *Func {
 	return &Func{
-		Name: name, Symbol: symbolOf(function), Shape: shape,
+		Name: name, Symbol: symbolOf(function), Shape: shape, TakesPad: takesPad(reflect.TypeOf(function)),
 		Bind:      func(args []Slot, result Slot) func() error { return bind(args, result.(*R)) },
 		NewResult: func() Slot { return new(R) },
 	}
+}
+
+func takesPad(function reflect.Type) bool {
+	return function.NumIn() > 0 && function.In(0) == reflect.TypeFor[*vec.Pad]()
 }
 
 func failedUnless(ok bool) error {

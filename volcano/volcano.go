@@ -28,9 +28,10 @@ func interpret(l *physical.Loop) vec.Loop {
 	return func(f *vec.Frame) error {
 		run, opened := f.Scratch.(*openLoop)
 		if !opened || run.of != l {
-			run = &openLoop{l, open(l, &eval.Scope{Params: f.Params})}
+			run = &openLoop{l, open(l, &eval.Scope{Params: f.Params, Pad: &f.Pad})}
 			f.Scratch = run
 		}
+		f.Pad.Wipe()
 		return run.loop(f)
 	}
 }

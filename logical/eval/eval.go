@@ -24,7 +24,9 @@ func (e Expr) Passes() (bool, error) {
 // Scope holds the registers from which expressions read columns and parameters.
 // It and its expressions belong to one goroutine.
 type Scope struct {
-	Params    []vec.Value
+	Params []vec.Value
+	// Pad may be nil.
+	Pad       *vec.Pad
 	registers map[*logical.Column]*vec.Value
 }
 
@@ -245,6 +247,9 @@ func (a *Arguments) Eval() (null bool, err error) {
 func (s *Scope) call(e *logical.Expr) Expr {
 	f, out := e.Func, new(vec.Value)
 	args := s.Arguments(e.Args, f.TakesNull)
+	if f.TakesPad {
+		args.Slots = append([]logical.Slot{&s.Pad}, args.Slots...)
+	}
 	invoke := f.Bind(args.Slots, logical.SlotOf(out, e.Type))
 	return Expr{out, func() (err error) {
 		if out.Null, err = args.Eval(); out.Null || err != nil {

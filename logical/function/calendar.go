@@ -137,6 +137,11 @@ func (c call) unit() (unit vec.Period, ok bool, err error) {
 // firstMonday starts a week, and lies in a month that starts every longer unit.
 var firstMonday = logical.Const(timestamp.typ, vec.IntValue(civil.Days(2000, 1, 3)*civil.Day))
 
+// unitStarts truncates dates to the commonest units, and to the ISO year, which is no period.
+var unitStarts = map[vec.Period]func(date int64) int64{
+	{Days: 7}: fn.WeekStart, {Months: 1}: fn.MonthStart, {Months: 3}: fn.QuarterStart, {Months: 12}: fn.YearStart, {}: fn.ISOYearStart,
+}
+
 func dateTrunc(c call) (*logical.Expr, error) {
 	x, t := c.args[1], c.args[1].Type
 	unit, ok, err := c.unit()
@@ -146,12 +151,8 @@ func dateTrunc(c call) (*logical.Expr, error) {
 	case t.ID == vec.Interval:
 		unit.Months += 12 * int32(vec.Bit(isISOYear))
 		return c.invoke(total2(fn.TruncatePeriod), t, x, periodConst(unit)), nil
-	case isISOYear:
-		return convert(c.invoke(total1(fn.ISOYearStart), date.typ, convert(x, date.typ)), t), nil
-	case unit.Months == 1:
-		return convert(c.invoke(total1(fn.MonthStart), date.typ, convert(x, date.typ)), t), nil
-	case unit.Months == 12:
-		return convert(c.invoke(total1(fn.YearStart), date.typ, convert(x, date.typ)), t), nil
+	case unitStarts[unit] != nil:
+		return convert(c.invoke(total1(unitStarts[unit]), date.typ, convert(x, date.typ)), t), nil
 	case unit.Months == 0 && unit.Days <= 1:
 		return c.invoke(total2(fn.Truncate), t, x, logical.BigInt(int64(unit.Days)*civil.Day+unit.Micros)), nil
 	}
@@ -217,7 +218,7 @@ func movedBucket(c call) (*logical.Expr, error) {
 // checkFormat finds the faults of a constant time format before the query runs, and returns it.
 func checkFormat(e *logical.Expr) (string, error) {
 	format, _ := known(e)
-	_, err := fn.FormatTime(0, format.Str, "")
+	_, err := fn.FormatTime(nil, 0, format.Str, "")
 	return format.Str, err
 }
 
@@ -227,7 +228,7 @@ func strftime(c call) (*logical.Expr, error) {
 		zoneName = "UTC"
 	}
 	_, err := checkFormat(c.args[1])
-	return c.invoke(fallible3(fn.FormatTime), varchar.typ, c.args[0], c.args[1], logical.Varchar(zoneName)), err
+	return c.invoke(fallible4(fn.FormatTime), varchar.typ, c.args[0], c.args[1], logical.Varchar(zoneName)), err
 }
 
 func strptime(f *logical.Func) builder {

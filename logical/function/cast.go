@@ -106,8 +106,8 @@ func (c caster) cast(e *logical.Expr, to vec.Type) *logical.Expr {
 
 var (
 	formatters = funcs{
-		total2(fn.FormatBool), total2(fn.FormatInt), total2(fn.FormatFloat),
-		total2(fn.FormatWide), total2(fn.FormatPeriod), total2(fn.FormatText),
+		total3(fn.FormatBool), total3(fn.FormatInt), total3(fn.FormatFloat),
+		total3(fn.FormatWide), total3(fn.FormatPeriod), total3(fn.FormatText),
 	}
 	parsers = funcs{
 		fallible2(fn.ParseBool), fallible2(fn.ParseInt), fallible2(fn.ParseFloat),

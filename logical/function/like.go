@@ -36,7 +36,7 @@ func like(c call) (*logical.Expr, error) {
 
 func ilike(c call) (*logical.Expr, error) {
 	for i, arg := range c.args {
-		c.args[i] = logical.Call(named("lower", total1(fn.Lower)), varchar.typ, arg)
+		c.args[i] = logical.Call(named("lower", total2(fn.Lower)), varchar.typ, arg)
 	}
 	c.name = "like"
 	return like(c)

@@ -35,8 +35,8 @@ func init() {
 	)
 }
 
-func encoder[T any](f func(T, bool) string) *logical.Func {
-	return takingNull(logical.Total2("element", f), true)
+func encoder[T any](f func(*vec.Pad, T, bool) string) *logical.Func {
+	return takingNull(logical.Total3("element", f), true)
 }
 
 var (
@@ -81,9 +81,9 @@ func (c call) joined(t vec.Type, parts ...*logical.Expr) *logical.Expr {
 	case 1:
 		return logical.Retype(parts[0], t)
 	case 2:
-		return c.invoke(total2(fn.Concat2), t, parts...)
+		return c.invoke(total3(fn.Concat2), t, parts...)
 	default:
-		return c.invoke(total3(fn.Concat3), t, c.group(t, parts[:n/3]), c.group(t, parts[n/3:2*n/3]), c.group(t, parts[2*n/3:]))
+		return c.invoke(total4(fn.Concat3), t, c.group(t, parts[:n/3]), c.group(t, parts[n/3:2*n/3]), c.group(t, parts[2*n/3:]))
 	}
 }
 

@@ -103,6 +103,8 @@ func total1[A, R any](f func(A) R) *logical.Func             { return logical.To
 func total2[A, B, R any](f func(A, B) R) *logical.Func       { return logical.Total2("", f) }
 func total3[A, B, C, R any](f func(A, B, C) R) *logical.Func { return logical.Total3("", f) }
 
+func total4[A, B, C, D, R any](f func(A, B, C, D) R) *logical.Func { return logical.Total4("", f) }
+
 func checked1[A, R any](f func(A) (R, bool), failure string) *logical.Func {
 	return logical.Checked1("", f).Failing(failure)
 }

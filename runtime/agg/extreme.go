@@ -1,6 +1,10 @@
 package agg
 
-import "github.com/sqlc-gen/sqlc-gen/runtime/vec"
+import (
+	"encoding/binary"
+
+	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
+)
 
 // held is a value, or none yet.
 type held[T any] struct {
@@ -147,3 +151,48 @@ func (s *MaxPeriod) Add(_ *vec.Heap, x vec.Period) {
 
 // Merge takes in another state.
 func (s *MaxPeriod) Merge(h *vec.Heap, other *MaxPeriod, _ *vec.Heap) { other.passTo(h, s.Add) }
+
+// leadingText is a text with its first bytes at hand, which settle most comparisons.
+type leadingText struct {
+	text
+	lead uint64
+}
+
+// leadOf returns the first eight bytes of s, padded with zeros, as a number that is in the order of the texts.
+func leadOf(s string) (lead uint64) {
+	if len(s) >= 8 {
+		return binary.BigEndian.Uint64(vec.AsBytes(s))
+	}
+	for i := range len(s) {
+		lead |= uint64(s[i]) << (56 - 8*i)
+	}
+	return lead
+}
+
+// MinText is the least value of TextKind.
+type MinText struct{ leadingText }
+
+// Add takes in a value.
+func (s *MinText) Add(h *vec.Heap, x string) {
+	if lead := leadOf(x); !s.isSet() || lead < s.lead || lead == s.lead && x < s.get(h) {
+		s.put(h, x)
+		s.lead = lead
+	}
+}
+
+// Merge takes in another state.
+func (s *MinText) Merge(h *vec.Heap, other *MinText, from *vec.Heap) { other.passTo(h, from, s.Add) }
+
+// MaxText is the greatest value of TextKind.
+type MaxText struct{ leadingText }
+
+// Add takes in a value.
+func (s *MaxText) Add(h *vec.Heap, x string) {
+	if lead := leadOf(x); !s.isSet() || lead > s.lead || lead == s.lead && x > s.get(h) {
+		s.put(h, x)
+		s.lead = lead
+	}
+}
+
+// Merge takes in another state.
+func (s *MaxText) Merge(h *vec.Heap, other *MaxText, from *vec.Heap) { other.passTo(h, from, s.Add) }

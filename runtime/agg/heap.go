@@ -85,32 +85,6 @@ func (o *object[T]) need(h *vec.Heap) *T {
 	return o.get(h)
 }
 
-// MinText is the least value of TextKind.
-type MinText struct{ text }
-
-// Add takes in a value.
-func (s *MinText) Add(h *vec.Heap, x string) {
-	if !s.isSet() || x < s.get(h) {
-		s.put(h, x)
-	}
-}
-
-// Merge takes in another state.
-func (s *MinText) Merge(h *vec.Heap, other *MinText, from *vec.Heap) { other.passTo(h, from, s.Add) }
-
-// MaxText is the greatest value of TextKind.
-type MaxText struct{ text }
-
-// Add takes in a value.
-func (s *MaxText) Add(h *vec.Heap, x string) {
-	if !s.isSet() || x > s.get(h) {
-		s.put(h, x)
-	}
-}
-
-// Merge takes in another state.
-func (s *MaxText) Merge(h *vec.Heap, other *MaxText, from *vec.Heap) { other.passTo(h, from, s.Add) }
-
 // AnyText is the first value of TextKind.
 type AnyText struct{ text }
 

@@ -81,6 +81,14 @@ func (p *picker) pick(out []*vec.Vector, b *vec.Batch, columns []int, rows []int
 	return out
 }
 
+// forget drops all but the buffers.
+func (p *picker) forget() {
+	for i := range p.copies {
+		p.copies[i].Data = vec.Data{}
+	}
+	p.narrowed = nil
+}
+
 func appendColumns(out []*vec.Vector, b *vec.Batch, columns []int) []*vec.Vector {
 	for _, c := range columns {
 		out = append(out, b.Cols[c])

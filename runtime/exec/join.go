@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/keys"
+	"github.com/sqlc-gen/sqlc-gen/runtime/mem"
 	"github.com/sqlc-gen/sqlc-gen/runtime/rows"
 	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
@@ -105,7 +106,7 @@ func (r *joinRun) join(build stored, probe Operator, level int) error {
 	case build.len() == 0 && r.Kind.NeedsMatch():
 		return nil
 	case r.fits(build, level):
-		return r.joinInMemory(build, probe, level == 0, nil)
+		return r.joinInMemory(build, probe, level == 0 && !r.q.FewRows, nil)
 	case len(r.BuildKeys) == 0:
 		return r.joinInPasses(build, probe)
 	}
@@ -115,39 +116,49 @@ func (r *joinRun) join(build stored, probe Operator, level int) error {
 // joinTable is a build side in memory.
 type joinTable struct {
 	rows   vec.Batch
-	stores []rows.Store // one for each column, and one for the index
-	index  *keys.Index  // nil if there are no keys or no rows
-	chains []int32
+	stores []rows.Store // one for each column
+	// account holds the index and the filters.
+	account mem.Account
+	index   *keys.Index // nil if there are no keys or no rows
+	chains  []int32
 	// spans, once set, is used in place of chains.
 	spans      atomic.Pointer[spanIndex]
 	flattening atomic.Bool
-	// matched has each worker's flags for the rows that it has matched.
-	matched [][]bool
+	workers    []joinWorker
 	// narrowed holds narrow copies of the integer columns to give, which fit more of
 	// the table in cache. They are made once they have been read often enough to pay.
 	narrowed  atomic.Pointer[[]simd.Ints]
 	narrowing atomic.Bool
 }
 
+// joinWorker is what one worker keeps for as long as it probes a table.
+type joinWorker struct {
+	buffers *probeBuffers
+	// matched flags the rows that it has matched, if the join must know.
+	matched []bool
+}
+
 // joinInMemory closes build. If that is the whole build side, its keys are published as filters.
 func (r *joinRun) joinInMemory(build stored, probe Operator, whole bool, pass *joinPass) error {
-	t := &joinTable{}
+	t := &joinTable{account: mem.Account{Budget: r.q.Budget}, workers: make([]joinWorker, r.q.Threads)}
 	defer func() {
+		build.close()
+		for _, w := range t.workers {
+			w.buffers.release()
+		}
 		for _, filter := range r.KeyFilters {
 			r.q.keyFilters.set(filter.ID, nil)
 		}
 		for i := range t.stores {
 			t.stores[i].Close()
 		}
+		t.account.Close()
 	}()
 	if err := r.load(t, build); err != nil {
 		return err
 	}
 	if err := r.index(t, whole); err != nil {
 		return err
-	}
-	if r.Kind.tracksBuild() {
-		t.matched = make([][]bool, r.q.Threads)
 	}
 	err := probe.produce(r.q, func(w *worker) consumer { return r.newProber(w, t, pass) })
 	if err != nil || !r.Kind.tracksBuild() {
@@ -159,15 +170,22 @@ func (r *joinRun) joinInMemory(build stored, probe Operator, whole bool, pass *j
 // parallelRows is the size of a build side from which more threads help.
 const parallelRows = 16 * vec.BatchSize
 
-// load moves the rows into whole columns.
+// load moves the rows into whole columns, unless they are in one chunk already.
 func (r *joinRun) load(t *joinTable, build stored) error {
-	defer build.close()
 	if t.rows.Len = build.len(); t.rows.Len == 0 {
 		return nil
 	}
+	if len(build) == 1 && build[0].Chunks() == 1 {
+		only, err := new(rows.Cursor).Read(build[0], 0)
+		if err == nil {
+			t.rows = *only
+		}
+		return err
+	}
+	defer build.close()
 	t.rows.Cols = vec.NewBatch(build[0].Kinds()).Cols
 	width := len(t.rows.Cols)
-	t.stores = make([]rows.Store, width+1)
+	t.stores = make([]rows.Store, width)
 	for i := range t.stores {
 		t.stores[i] = rows.NewStore(r.q.Budget)
 	}
@@ -187,7 +205,7 @@ func (r *joinRun) index(t *joinTable, publish bool) error {
 	if n == 0 {
 		return nil
 	}
-	account := &t.stores[len(t.stores)-1].Account
+	account := &t.account
 	if len(r.BuildKeys) == 0 {
 		if n > 1 {
 			t.chains = make([]int32, n)
@@ -265,9 +283,9 @@ func (r *joinRun) emitBuildRows(t *joinTable) error {
 // choose lists the rows from first on, as many as fit in chosen, that have a match or that have none.
 func (t *joinTable) choose(chosen []int32, first int, matched bool) []int32 {
 	clear(chosen)
-	for _, flags := range t.matched {
-		if flags != nil {
-			for i, flag := range flags[first:][:len(chosen)] {
+	for _, w := range t.workers {
+		if w.matched != nil {
+			for i, flag := range w.matched[first:][:len(chosen)] {
 				chosen[i] |= int32(vec.Bit(flag))
 			}
 		}

@@ -28,6 +28,8 @@ type Env struct {
 	Threads int
 	// Budget may be nil for no limit.
 	Budget *mem.Budget
+	// FewRows says that no table has over a batch of rows, so that filters for scans would not repay their making.
+	FewRows bool
 
 	// Profile, if set, is filled in.
 	Profile *Profile

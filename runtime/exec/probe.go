@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"sync"
+
 	"github.com/sqlc-gen/sqlc-gen/runtime/keys"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -26,30 +28,49 @@ type prober struct {
 	fetched int // build rows so far
 	walked  int // links of chains, counted where they fill a batch
 
-	keyCols []*vec.Vector
-	scratch keys.Scratch
 	// outcomes is for the rows of the batch in hand, and buildMatched for the table's.
-	outcomes, ownOutcomes []outcome
-	buildMatched          []bool
-	heads                 []int32
-	probeRows, buildRows  []int32
+	outcomes     []outcome
+	buildMatched []bool
 
-	residual, test       pairRunner
-	fromProbe, fromBuild picker
-	padding              padder
-	mark                 vec.Vector
-	result               vec.Batch
+	residual, test pairRunner
+	padding        padder
+	*probeBuffers
+}
+
+// probeBuffers is a worker's memory for any join.
+type probeBuffers struct {
+	keyCols                     []*vec.Vector
+	scratch                     keys.Scratch
+	ownOutcomes                 []outcome
+	heads, probeRows, buildRows []int32
+	fromProbe, fromBuild        picker
+	mark                        vec.Vector
+	result                      vec.Batch
+}
+
+var idleProbeBuffers = sync.Pool{New: func() any { return new(probeBuffers) }}
+
+func (b *probeBuffers) release() {
+	if b == nil {
+		return
+	}
+	b.scratch.Reset()
+	b.fromProbe.forget()
+	b.fromBuild.forget()
+	clear(b.keyCols)
+	clear(b.result.Cols)
+	idleProbeBuffers.Put(b)
 }
 
 func (r *joinRun) newProber(w *worker, t *joinTable, pass *joinPass) *prober {
-	p := &prober{joinRun: r, worker: w, out: r.next(w), table: t, pass: pass}
-	if r.Kind.tracksBuild() {
-		if t.matched[w.id] == nil {
-			t.matched[w.id] = make([]bool, t.rows.Len)
+	own := &t.workers[w.id]
+	if own.buffers == nil {
+		own.buffers = idleProbeBuffers.Get().(*probeBuffers)
+		if r.Kind.tracksBuild() {
+			own.matched = make([]bool, t.rows.Len)
 		}
-		p.buildMatched = t.matched[w.id]
 	}
-	return p
+	return &prober{joinRun: r, worker: w, out: r.next(w), table: t, pass: pass, buildMatched: own.matched, probeBuffers: own.buffers}
 }
 
 func (p *prober) flush() error {

@@ -17,6 +17,7 @@ type query struct {
 	ctx   context.Context
 	loops []vec.Loop
 	meter *meter // nil unless there is a Profile
+	idle  atomic.Pointer[loner]
 
 	// What operators publish for scans beneath them, by the numbers in the plan.
 	// Entries change only between stages.
@@ -103,14 +104,21 @@ func (q *query) parallel(n int, work func(w *worker) error) error {
 	return q.runTeam(n, timed)
 }
 
+// loner is a team of one. It is used again, since a small query does little but make these.
+type loner struct {
+	worker
+	own team
+}
+
 func (q *query) runTeam(n int, work func(w *worker) error) error {
 	if n <= 1 {
-		alone := &struct { // in one allocation, since a small query does little else
-			w worker
-			t team
-		}{t: team{ctx: q.ctx}}
-		alone.w.team = &alone.t
-		return work(&alone.w)
+		alone := q.idle.Swap(nil)
+		if alone == nil {
+			alone = new(loner)
+		}
+		*alone = loner{worker{team: &alone.own}, team{ctx: q.ctx}}
+		defer q.idle.Store(alone)
+		return work(&alone.worker)
 	}
 	return (&team{ctx: q.ctx}).run(n, work)
 }

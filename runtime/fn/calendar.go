@@ -100,6 +100,19 @@ func Bucket(width vec.Period, micros, origin int64) (int64, error) {
 	return micros, nil
 }
 
+// WeekStart returns the Monday of a date's week.
+func WeekStart(date int64) int64 {
+	return date - civil.Weekday(date-1)*vec.Bit(civil.IsFiniteDate(date))
+}
+
+// QuarterStart returns the first day of a date's quarter.
+func QuarterStart(date int64) int64 {
+	if !civil.IsFiniteDate(date) {
+		return date
+	}
+	return civil.Days(civil.Year(date), (civil.Month(date)-1)/3*3+1, 1)
+}
+
 // MonthStart returns the first day of a date's month.
 func MonthStart(date int64) int64 {
 	return date - (civil.MonthDay(date)-1)*vec.Bit(civil.IsFiniteDate(date))

@@ -123,28 +123,33 @@ func DateToTimestamp(days int64) (int64, bool) {
 	return (days>>63 | 1) * civil.InfiniteTimestamp, !civil.IsFiniteDate(days)
 }
 
-func format(t vec.Type, v vec.Value) string {
-	var room [48]byte
-	return string(spell.Append(room[:0], t, v))
+func format(pad *vec.Pad, t vec.Type, v vec.Value) string {
+	return pad.Text(spell.Append(pad.Room(len(v.Str)+48), t, v))
 }
 
 // FormatBool casts a BOOLEAN to text.
-func FormatBool(x bool, t vec.Type) string { return format(t, vec.BoolValue(x)) }
+func FormatBool(pad *vec.Pad, x bool, t vec.Type) string { return format(pad, t, vec.BoolValue(x)) }
 
 // FormatInt casts a value of IntKind to text.
-func FormatInt(x int64, t vec.Type) string { return format(t, vec.IntValue(x)) }
+func FormatInt(pad *vec.Pad, x int64, t vec.Type) string { return format(pad, t, vec.IntValue(x)) }
 
 // FormatFloat casts a value of FloatKind to text.
-func FormatFloat(x float64, t vec.Type) string { return format(t, vec.FloatValue(x)) }
+func FormatFloat(pad *vec.Pad, x float64, t vec.Type) string {
+	return format(pad, t, vec.FloatValue(x))
+}
 
 // FormatWide casts a value of WideKind to text.
-func FormatWide(x vec.Int128, t vec.Type) string { return format(t, vec.WideValue(x)) }
+func FormatWide(pad *vec.Pad, x vec.Int128, t vec.Type) string {
+	return format(pad, t, vec.WideValue(x))
+}
 
 // FormatPeriod casts an INTERVAL to text.
-func FormatPeriod(x vec.Period, t vec.Type) string { return format(t, vec.PeriodValue(x)) }
+func FormatPeriod(pad *vec.Pad, x vec.Period, t vec.Type) string {
+	return format(pad, t, vec.PeriodValue(x))
+}
 
 // FormatText casts a value of TextKind to text.
-func FormatText(x string, t vec.Type) string { return format(t, vec.TextValue(x)) }
+func FormatText(pad *vec.Pad, x string, t vec.Type) string { return format(pad, t, vec.TextValue(x)) }
 
 // ParseBool casts text to a BOOLEAN.
 func ParseBool(s string, t vec.Type) (bool, error) {

@@ -66,7 +66,7 @@ func castElement(dst []byte, e vec.Element, from, to vec.Type, try bool) ([]byte
 	case try:
 		return vec.AppendNull(dst), nil
 	}
-	return dst, spell.Invalid(format(from, e.Value()), to)
+	return dst, spell.Invalid(format(nil, from, e.Value()), to)
 }
 
 // castValue chooses, as the query runs, among the casts that the planner chooses from for a column.
@@ -74,7 +74,7 @@ func castValue(v vec.Value, from, to vec.Type) (vec.Value, bool) {
 	ok := true
 	switch {
 	case to.ID == vec.Varchar:
-		return vec.TextValue(format(from, v)), true
+		return vec.TextValue(format(nil, from, v)), true
 	case from.ID == vec.Varchar:
 		return spell.TryParse(to, v.Str)
 	case to.ID == vec.Boolean:

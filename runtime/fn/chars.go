@@ -100,7 +100,9 @@ func Right(s string, n int64) string {
 }
 
 // Concat2 joins two texts.
-func Concat2(a, b string) string { return a + b }
+func Concat2(pad *vec.Pad, a, b string) string { return Concat3(pad, a, b, "") }
 
 // Concat3 joins three texts.
-func Concat3(a, b, c string) string { return a + b + c }
+func Concat3(pad *vec.Pad, a, b, c string) string {
+	return pad.Text(append(append(append(pad.Room(len(a)+len(b)+len(c)), a...), b...), c...))
+}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -128,12 +129,12 @@ func TestTimeFormatsAgreeWithTime(t *testing.T) {
 	random := seeded()
 	for range 5000 {
 		micros := random.Int64N(200*365*civil.Day) - 100*365*civil.Day
-		got, err := FormatTime(micros, format, "")
+		got, err := FormatTime(nil, micros, format, "")
 		if want := time.UnixMicro(micros).UTC().Format(layout); err != nil || got != want {
 			t.Fatalf("got %q, %v; want %q", got, err, want)
 		}
 		for _, format := range []string{format, "%G %V %u %X.%f", "%Y %U %w %T.%n", "%Y %W %A %T.%f", "%Y %-j %T.%f"} {
-			written, _ := FormatTime(micros, format, "")
+			written, _ := FormatTime(nil, micros, format, "")
 			if back, err := ParseTime(written, format); err != nil || back != micros {
 				t.Fatalf("%q in %q reads as %d, %v; want %d", written, format, back, err, micros)
 			}
@@ -146,7 +147,7 @@ func FuzzPatterns(f *testing.F) {
 	f.Add("a%b", "_!%%")
 	f.Fuzz(func(t *testing.T, s, pattern string) {
 		if micros, err := ParseTime(s, pattern); err == nil {
-			if _, err := FormatTime(micros, pattern, ""); err != nil {
+			if _, err := FormatTime(nil, micros, pattern, ""); err != nil {
 				t.Errorf("the format reads and does not write: %v", err)
 			}
 		}
@@ -192,7 +193,7 @@ func BenchmarkText(b *testing.B) {
 }
 
 func TestLetterCase(t *testing.T) {
-	random, alphabet := rand.New(rand.NewPCG(1, 2)), []rune("@AMZ[`amz{0 \x7fÉéßİⱥ😀")
+	random, alphabet := seeded(), []rune("@AMZ[`amz{0 \x7fÉéßİⱥ😀")
 	for range 5000 {
 		text := make([]rune, random.IntN(30))
 		usable := []int{13, len(alphabet)}[random.IntN(2)] // often just ASCII
@@ -200,8 +201,24 @@ func TestLetterCase(t *testing.T) {
 			text[i] = alphabet[random.IntN(usable)]
 		}
 		s := string(text)
-		if Lower(s) != strings.ToLower(s) || Upper(s) != strings.ReplaceAll(strings.ToUpper(s), "ß", "ẞ") {
-			t.Fatalf("%q gave %q and %q", s, Lower(s), Upper(s))
+		if Lower(nil, s) != strings.ToLower(s) || Upper(nil, s) != strings.ReplaceAll(strings.ToUpper(s), "ß", "ẞ") {
+			t.Fatalf("%q gave %q and %q", s, Lower(nil, s), Upper(nil, s))
+		}
+	}
+}
+
+func TestTextsOnAPadStayAsWritten(t *testing.T) {
+	random, pad := seeded(), new(vec.Pad)
+	for range 20 {
+		pad.Wipe()
+		var got, want []string
+		for range 300 {
+			s, longer := strings.Repeat("ab", random.IntN(1<<random.IntN(12))), strings.Repeat("c", random.IntN(200))
+			replaced, _ := Replace(pad, s, "b", longer)
+			got, want = append(got, replaced, Concat2(pad, s, longer)), append(want, strings.ReplaceAll(s, "b", longer), s+longer)
+		}
+		if !slices.Equal(got, want) {
+			t.Fatal("a text was overwritten")
 		}
 	}
 }

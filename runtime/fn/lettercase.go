@@ -9,11 +9,11 @@ import (
 )
 
 // Lower converts to lower case.
-func Lower(s string) string { return withCase(s, 'A', unicode.ToLower) }
+func Lower(pad *vec.Pad, s string) string { return withCase(pad, s, 'A', unicode.ToLower) }
 
 // Upper converts to upper case. Unlike Go, it knows of the capital sharp s.
-func Upper(s string) string {
-	return withCase(s, 'a', func(r rune) rune {
+func Upper(pad *vec.Pad, s string) string {
+	return withCase(pad, s, 'a', func(r rune) rune {
 		if r == 'ß' {
 			return 'ẞ'
 		}
@@ -22,8 +22,8 @@ func Upper(s string) string {
 }
 
 // withCase flips the 26 letters from first on, eight bytes at a time, and converts what is not ASCII.
-func withCase(s string, first byte, convert func(rune) rune) string {
-	out := make([]byte, 0, len(s))
+func withCase(pad *vec.Pad, s string, first byte, convert func(rune) rune) string {
+	out := pad.Room(len(s))
 	for s != "" {
 		switch {
 		case len(s) >= 8 && word(s)&highBits == 0:
@@ -35,7 +35,7 @@ func withCase(s string, first byte, convert func(rune) rune) string {
 			out, s = utf8.AppendRune(out, convert(r)), s[size:]
 		}
 	}
-	return vec.AsString(out)
+	return pad.Text(out)
 }
 
 // flipLetters takes ASCII, in which an addition sets a byte's high bit just if that is past a bound.

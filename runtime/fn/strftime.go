@@ -67,12 +67,12 @@ func HasSpecifier(format string, wanted byte) bool {
 }
 
 // FormatTime writes a timestamp in a format. The zone is the name for %Z.
-func FormatTime(micros int64, format, zone string) (string, error) {
+func FormatTime(pad *vec.Pad, micros int64, format, zone string) (string, error) {
 	if !civil.IsFiniteTimestamp(micros) {
-		return FormatInt(micros, vec.Timestamp.Type()), nil
+		return FormatInt(pad, micros, vec.Timestamp.Type()), nil
 	}
 	date, time := civil.DateOf(micros), civil.TimeOf(micros)
-	out := make([]byte, 0, 64)
+	out := pad.Room(64)
 	for f := (timeFormat{format}); f.rest != ""; {
 		switch letter, padded, literal := f.next(); {
 		case letter == 0:
@@ -93,7 +93,7 @@ func FormatTime(micros int64, format, zone string) (string, error) {
 			out = append(out, word...)
 		}
 	}
-	return string(out), nil
+	return pad.Text(out), nil
 }
 
 func numberField(letter byte, date, time int64) int64 {

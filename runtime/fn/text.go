@@ -91,26 +91,34 @@ func partBetween(s string, separator byte, n int64) string {
 }
 
 // Split returns the list of the parts of s between separators. A NULL separator parts nothing.
-func Split(s, separator string, noSeparator bool) string {
+func Split(pad *vec.Pad, s, separator string, noSeparator bool) string {
 	if s == "" || noSeparator {
-		return EncodeText(s, false)
+		return EncodeText(pad, s, false)
 	}
-	list := make([]byte, 0, len(s)+16)
+	list := pad.Room(len(s) + len(s)/4 + 16)
 	for part := range strings.SplitSeq(s, separator) {
 		list = vec.AppendText(list, part)
 	}
-	return vec.AsString(list)
+	return pad.Text(list)
 }
 
 // Replace replaces each occurrence of old, unless that is empty.
-func Replace(s, old, replacement string) (string, error) {
+func Replace(pad *vec.Pad, s, old, replacement string) (string, error) {
 	if old == "" {
 		return s, nil
 	}
 	if growth := len(replacement) - len(old); growth*len(s) > MaxText && growth*strings.Count(s, old) > MaxText {
 		return "", ErrTooLong
 	}
-	return strings.ReplaceAll(s, old, replacement), nil
+	before, after, found := strings.Cut(s, old)
+	if !found {
+		return s, nil
+	}
+	out := pad.Room(len(s) + len(replacement))
+	for ; found; before, after, found = strings.Cut(after, old) {
+		out = append(append(out, before...), replacement...)
+	}
+	return pad.Text(append(out, before...)), nil
 }
 
 // Translate replaces each character of from by the one at its position in to, or by nothing.

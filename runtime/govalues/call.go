@@ -28,7 +28,10 @@ func (c *Call) env() exec.Env {
 	if o.MemoryLimit <= 0 {
 		o.MemoryLimit = mem.DefaultLimit()
 	}
-	return exec.Env{Tables: c.Tables, Params: c.Params, Threads: o.Threads, Budget: &mem.Budget{Limit: o.MemoryLimit, TempDir: o.TempDir}}
+	return exec.Env{
+		Tables: c.Tables, Params: c.Params, Threads: o.Threads, FewRows: !slices.ContainsFunc(c.Tables, mayBeLarge),
+		Budget: &mem.Budget{Limit: o.MemoryLimit, TempDir: o.TempDir},
+	}
 }
 
 // Many returns all the rows of a call.

@@ -39,6 +39,16 @@ type Scratch struct {
 	ids     []int32
 }
 
+// Reset readies the memory for another table.
+func (s *Scratch) Reset() {
+	for _, column := range s.columns[:cap(s.columns)] {
+		if column.text != nil {
+			column.text.dict = nil // what it knows of one is in the old numbers
+		}
+	}
+	clear(s.lanes)
+}
+
 type columnScratch struct {
 	low, high []int64
 	nulls     []bool

@@ -26,13 +26,7 @@ func NewGroups(account *mem.Account) *Groups { return &Groups{table: table{accou
 
 // Reset empties a table whose account has been closed, and has it draw on another. It keeps its working memory.
 func (g *Groups) Reset(account *mem.Account) {
-	columns := g.scratch.columns[:cap(g.scratch.columns)]
-	for i := range columns {
-		if cursor := columns[i].text; cursor != nil {
-			cursor.dict = nil // what it knows of one is in the old numbers
-		}
-	}
-	clear(g.scratch.lanes)
+	g.scratch.Reset()
 	*g = Groups{table: table{account: account}, scratch: g.scratch}
 }
 
@@ -42,8 +36,10 @@ func (g *Groups) Len() int { return g.len }
 // Kinds returns the kinds of the key columns.
 func (g *Groups) Kinds() []vec.Kind { return g.kinds }
 
-// Hashed reports whether finding a group takes a hash table.
-func (g *Groups) Hashed() bool { return g.slots != nil }
+// Hashed reports whether finding a group takes a hash table, of keys or of their texts.
+func (g *Groups) Hashed() bool {
+	return g.slots != nil || slices.ContainsFunc(g.texts, func(t *interner) bool { return t != nil && t.dict == nil && t.len() > cachedSlots })
+}
 
 // Ascending reports whether the keys have only ascended.
 func (g *Groups) Ascending() bool { return g.array == nil && g.slots == nil }
@@ -66,7 +62,7 @@ func (g *Groups) Insert(cols []*vec.Vector, n int) []int32 {
 
 	if g.Ascending() && !g.continuesAscent(batch) {
 		g.index(n)
-	} else if g.Hashed() && g.len+n > g.capacity {
+	} else if g.slots != nil && g.len+n > g.capacity {
 		g.grow(n)
 	}
 	switch {

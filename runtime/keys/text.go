@@ -158,7 +158,10 @@ func (c *textCursor) numberTexts(t *interner, texts []string, add, stable bool, 
 	}
 	for i, text := range texts {
 		at, key := int(homes[i]), keys[i]
-		if first := s[at]; first.key == key && isMedium(text) {
+		if first := s[at]; first.key == key && len(text) <= maxInlineText && first.entry != 0 {
+			out[i] = int64(first.entry - 1)
+			continue
+		} else if first.key == key && isMedium(text) {
 			if known := t.texts[first.entry-1]; len(known) == len(text) && sameMedium(known, text) {
 				out[i] = int64(first.entry - 1)
 				continue

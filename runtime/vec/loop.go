@@ -25,6 +25,8 @@ type Frame struct {
 	Other       States
 	OtherGroups []int32
 
+	// Pad holds the text that the loop makes, until its next call.
+	Pad Pad
 	// Scratch belongs to the engine that made the loop.
 	Scratch any
 

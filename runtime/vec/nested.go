@@ -105,7 +105,14 @@ func appendOrdered(b []byte, x int64) []byte {
 
 // NextElement splits the first element off a nested value that is not empty.
 func NextElement(value string) (first Element, rest string) {
-	at := 0
+	at := 9
+	if value[0] > tagFloat {
+		at = elementLength(value)
+	}
+	return Element(value[:at]), value[at:]
+}
+
+func elementLength(value string) (at int) {
 	for depth := 0; at == 0 || depth > 0; at++ {
 		switch value[at] {
 		case tagInt, tagFloat:
@@ -120,7 +127,7 @@ func NextElement(value string) (first Element, rest string) {
 			depth--
 		}
 	}
-	return Element(value[:at]), value[at:]
+	return at
 }
 
 // Elements gives each element of a nested value.
@@ -186,6 +193,21 @@ func (e Element) Value() Value {
 		return NullValue
 	}
 	return TextValue(e.Text())
+}
+
+// Decode makes v a column of the elements, which are of its kind.
+func (v *Vector) Decode(elements []Element) {
+	v.Make(len(elements))
+	for i, e := range elements {
+		switch {
+		case e[0] == tagInt && v.Nulls == nil:
+			v.Ints[i] = e.Int()
+		case e[0] == tagText && v.Nulls == nil:
+			v.Strs[i] = e.Text()
+		default:
+			v.Set(i, e.Value())
+		}
+	}
 }
 
 func (e Element) ordered(at int) int64 {

@@ -111,7 +111,7 @@ func expand(dst []byte, replacement, s string, match []int) ([]byte, error) {
 func Split(s, source string, p *Patterns) (string, error) {
 	re, err := p.find(source)
 	if err != nil || s == "" {
-		return fn.EncodeText(s, false), err
+		return fn.EncodeText(nil, s, false), err
 	}
 	var list []byte
 	for _, part := range re.Split(s, -1) {
