@@ -106,7 +106,7 @@ func (b *builder) test(at Loc, left Expr, c grammar.ITestContext) Expr {
 	if c.Subquery() != nil {
 		q.Query = b.query(c.Subquery().Query())
 	} else {
-		q.Query = selectAll(&TableCall{Loc: at, Call: call(at, "unnest", b.expr(c.Expr()))})
+		q.List = b.expr(c.Expr())
 	}
 	return q
 }

@@ -180,13 +180,14 @@ type Exists struct {
 	Query *Query
 }
 
-// Quantified is Arg Op ANY (Query) or Arg Op ALL (Query).
+// Quantified is Arg Op ANY (...) or Arg Op ALL (...), over a Query or else a List.
 type Quantified struct {
 	Loc
 	Op    Op
 	All   bool
 	Arg   Expr
 	Query *Query
+	List  Expr
 }
 
 // Window is what follows OVER, or an entry of a WINDOW clause.

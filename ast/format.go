@@ -76,7 +76,11 @@ func (f *formatter) expr(expr Expr) {
 		f.print("(lambda " + joinNames(e.Params, ", ") + ": ")
 		f.print("%s)", e.Body)
 	case *Quantified:
-		f.print("(%s "+string(e.Op)+pick(e.All, " ALL(", " ANY(")+oneLine(e.Query)+"))", e.Arg)
+		if f.print("(%s "+string(e.Op)+pick(e.All, " ALL(", " ANY("), e.Arg); e.List != nil {
+			f.print("%s))", e.List)
+		} else {
+			f.print(oneLine(e.Query) + "))")
+		}
 	default:
 		f.print(oneLine(e))
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"os/exec"
 	"slices"
 	"testing"
 )
@@ -128,6 +129,12 @@ func TestQueriesAgreeWithLoops(t *testing.T) {
 				t.Errorf("%s differs at %d rows", name, rows)
 			}
 		}
+	}
+}
+
+func TestCodeIsCurrent(t *testing.T) {
+	if out, err := exec.Command("go", "tool", "sqlc-gen", "generate", "--check", "--runtime", "import", "queries.sql").CombinedOutput(); err != nil {
+		t.Errorf("%v: %s", err, out)
 	}
 }
 

@@ -411,15 +411,20 @@ func byProductPlanStage1Finish(f *vec.Frame) error {
 
 // byRegionPlan is this plan, where *(n) marks the operators of stage n:
 //
-//	*(2) aggregate sum#8 = sum(total#5) by region#7
-//	  *(2) hash join inner on id#6 = customer_id#2, right side from stage 1
-//	    *(2) scan customers [id#6, region#7] run-time filters [id#6]
-//	    *(1) scan orders [customer_id#2, total#5]
+//	*(3) aggregate sum#8 = sum(sum#9) by region#7
+//	  *(3) hash join inner on id#6 = customer_id#2, right side from stage 2
+//	    *(3) scan customers [id#6, region#7] run-time filters [id#6]
+//	    *(1) aggregate sum#9 = sum(total#5) by customer_id#2
+//	      *(1) scan orders [customer_id#2, total#5]
 var byRegionPlan = &exec.Plan{
 	Root: &exec.Aggregate{
 		Input: &exec.HashJoin{
-			Kind:  exec.Inner,
-			Build: &exec.Scan{Table: 1, Columns: []exec.ScanColumn{{Index: 1, Kind: vec.IntKind}, {Index: 4, Kind: vec.FloatKind}}, Outputs: 2},
+			Kind: exec.Inner,
+			Build: &exec.Aggregate{
+				Input:      &exec.Scan{Table: 1, Columns: []exec.ScanColumn{{Index: 1, Kind: vec.IntKind}, {Index: 4, Kind: vec.FloatKind}}, Outputs: 2},
+				Keys:       []int{0},
+				Aggregates: exec.Aggregates{Words: 2, Update: 0, Merge: 1, Finish: 2, Results: []vec.Kind{vec.FloatKind}},
+			},
 			Probe: &exec.Scan{
 				Table:      0,
 				Columns:    []exec.ScanColumn{{Index: 0, Kind: vec.IntKind}, {Index: 1, Kind: vec.IntKind}},
@@ -433,29 +438,31 @@ var byRegionPlan = &exec.Plan{
 			KeyFilters:   []exec.Hint{{Column: 0, ID: 1}},
 		},
 		Keys:       []int{0},
-		Aggregates: exec.Aggregates{Words: 2, Update: 0, Merge: 1, Finish: 2, Results: []vec.Kind{vec.FloatKind}},
+		Aggregates: exec.Aggregates{Words: 2, Update: 3, Merge: 4, Finish: 5, Results: []vec.Kind{vec.FloatKind}},
 	},
 	Loops: []vec.Loop{
-		0: byRegionPlanStage2Update,
-		1: byRegionPlanStage2Merge,
-		2: byRegionPlanStage2Finish,
+		0: byRegionPlanStage1Update,
+		1: byRegionPlanStage1Merge,
+		2: byRegionPlanStage1Finish,
+		3: byRegionPlanStage3Update,
+		4: byRegionPlanStage3Merge,
+		5: byRegionPlanStage3Finish,
 	},
 }
 
-// Stage 2:
+// Stage 1:
 //
-//	scan customers [id#6, region#7] run-time filters [id#6]
-//	hash join inner on id#6 = customer_id#2, right side from stage 1
-//	aggregate sum#8 = sum(total#5) by region#7
+//	scan orders [customer_id#2, total#5]
+//	aggregate sum#9 = sum(total#5) by customer_id#2
 
-type byRegionPlanStage2State struct {
+type byRegionPlanStage1State struct {
 	sumTotal agg.SumFloat
 }
 
-// byRegionPlanStage2Update adds rows to their aggregates.
-func byRegionPlanStage2Update(f *vec.Frame) error {
+// byRegionPlanStage1Update adds rows to their aggregates.
+func byRegionPlanStage1Update(f *vec.Frame) error {
 	n := f.In.Len
-	states := vec.StatesOf[byRegionPlanStage2State](f.States)
+	states := vec.StatesOf[byRegionPlanStage1State](f.States)
 	groups := f.Groups[:n]
 	heap := f.States.Heap
 	total := f.In.Cols[1].Floats()[:n]
@@ -466,10 +473,10 @@ func byRegionPlanStage2Update(f *vec.Frame) error {
 	return nil
 }
 
-// byRegionPlanStage2Merge combines aggregates of different rows.
-func byRegionPlanStage2Merge(f *vec.Frame) error {
-	states := vec.StatesOf[byRegionPlanStage2State](f.States)
-	others := vec.StatesOf[byRegionPlanStage2State](f.Other)
+// byRegionPlanStage1Merge combines aggregates of different rows.
+func byRegionPlanStage1Merge(f *vec.Frame) error {
+	states := vec.StatesOf[byRegionPlanStage1State](f.States)
+	others := vec.StatesOf[byRegionPlanStage1State](f.Other)
 	heap := f.States.Heap
 	otherHeap := f.Other.Heap
 	for i, g := range f.Groups {
@@ -480,10 +487,10 @@ func byRegionPlanStage2Merge(f *vec.Frame) error {
 	return nil
 }
 
-// byRegionPlanStage2Finish gives the aggregates' results.
-func byRegionPlanStage2Finish(f *vec.Frame) error {
+// byRegionPlanStage1Finish gives the aggregates' results.
+func byRegionPlanStage1Finish(f *vec.Frame) error {
 	n := len(f.Groups)
-	states := vec.StatesOf[byRegionPlanStage2State](f.States)
+	states := vec.StatesOf[byRegionPlanStage1State](f.States)
 	heap := f.States.Heap
 	sumOut := f.Out[0].MakeFloats(n)
 	sumOutNull := f.Out[0].MakeNulls(n)
@@ -496,22 +503,81 @@ func byRegionPlanStage2Finish(f *vec.Frame) error {
 	return nil
 }
 
+// Stage 3:
+//
+//	scan customers [id#6, region#7] run-time filters [id#6]
+//	hash join inner on id#6 = customer_id#2, right side from stage 2
+//	aggregate sum#8 = sum(sum#9) by region#7
+
+type byRegionPlanStage3State struct {
+	sumSum agg.SumFloat
+}
+
+// byRegionPlanStage3Update adds rows to their aggregates.
+func byRegionPlanStage3Update(f *vec.Frame) error {
+	n := f.In.Len
+	states := vec.StatesOf[byRegionPlanStage3State](f.States)
+	groups := f.Groups[:n]
+	heap := f.States.Heap
+	sum := f.In.Cols[1].Floats()[:n]
+	for i := 0; i < n; i++ {
+		state := &states[groups[i]]
+		state.sumSum.Add(heap, sum[i])
+	}
+	return nil
+}
+
+// byRegionPlanStage3Merge combines aggregates of different rows.
+func byRegionPlanStage3Merge(f *vec.Frame) error {
+	states := vec.StatesOf[byRegionPlanStage3State](f.States)
+	others := vec.StatesOf[byRegionPlanStage3State](f.Other)
+	heap := f.States.Heap
+	otherHeap := f.Other.Heap
+	for i, g := range f.Groups {
+		s := &states[g]
+		other := &others[f.OtherGroups[i]]
+		s.sumSum.Merge(heap, &other.sumSum, otherHeap)
+	}
+	return nil
+}
+
+// byRegionPlanStage3Finish gives the aggregates' results.
+func byRegionPlanStage3Finish(f *vec.Frame) error {
+	n := len(f.Groups)
+	states := vec.StatesOf[byRegionPlanStage3State](f.States)
+	heap := f.States.Heap
+	sumOut := f.Out[0].MakeFloats(n)
+	sumOutNull := f.Out[0].MakeNulls(n)
+	for i, g := range f.Groups {
+		s := &states[g]
+		sum, valid := s.sumSum.Result(heap)
+		sumOut[i] = sum
+		sumOutNull[i] = !valid
+	}
+	return nil
+}
+
 // byRegionLargeOrdersPlan is this plan, where *(n) marks the operators of stage n:
 //
-//	*(2) aggregate sum#8 = sum(total#5) by region#7
-//	  *(2) hash join inner on customer_id#2 = id#6, right side from stage 1
-//	    *(2) scan orders [customer_id#2, total#5] run-time filters [customer_id#2]
+//	*(3) aggregate sum#8 = sum(sum#9) by region#7
+//	  *(3) hash join inner on customer_id#2 = id#6, right side from stage 1
+//	    *(2) aggregate sum#9 = sum(total#5) by customer_id#2
+//	      *(2) scan orders [customer_id#2, total#5] run-time filters [customer_id#2]
 //	    *(1) scan customers [id#6, region#7]
 var byRegionLargeOrdersPlan = &exec.Plan{
 	Root: &exec.Aggregate{
 		Input: &exec.HashJoin{
 			Kind:  exec.Inner,
 			Build: &exec.Scan{Table: 0, Columns: []exec.ScanColumn{{Index: 0, Kind: vec.IntKind}, {Index: 1, Kind: vec.IntKind}}, Outputs: 2},
-			Probe: &exec.Scan{
-				Table:      1,
-				Columns:    []exec.ScanColumn{{Index: 1, Kind: vec.IntKind}, {Index: 4, Kind: vec.FloatKind}},
-				Outputs:    2,
-				KeyFilters: []exec.Hint{{Column: 0, ID: 1}},
+			Probe: &exec.Aggregate{
+				Input: &exec.Scan{
+					Table:      1,
+					Columns:    []exec.ScanColumn{{Index: 1, Kind: vec.IntKind}, {Index: 4, Kind: vec.FloatKind}},
+					Outputs:    2,
+					KeyFilters: []exec.Hint{{Column: 0, ID: 1}},
+				},
+				Keys:       []int{0},
+				Aggregates: exec.Aggregates{Words: 2, Update: 0, Merge: 1, Finish: 2, Results: []vec.Kind{vec.FloatKind}},
 			},
 			BuildKeys:    []int{0},
 			ProbeKeys:    []int{0},
@@ -520,20 +586,22 @@ var byRegionLargeOrdersPlan = &exec.Plan{
 			KeyFilters:   []exec.Hint{{Column: 0, ID: 1}},
 		},
 		Keys:       []int{1},
-		Aggregates: exec.Aggregates{Words: 2, Update: 0, Merge: 1, Finish: 2, Results: []vec.Kind{vec.FloatKind}},
+		Aggregates: exec.Aggregates{Words: 2, Update: 3, Merge: 4, Finish: 5, Results: []vec.Kind{vec.FloatKind}},
 	},
 	Loops: []vec.Loop{
 		0: byRegionLargeOrdersPlanStage2Update,
 		1: byRegionLargeOrdersPlanStage2Merge,
 		2: byRegionLargeOrdersPlanStage2Finish,
+		3: byRegionLargeOrdersPlanStage3Update,
+		4: byRegionLargeOrdersPlanStage3Merge,
+		5: byRegionLargeOrdersPlanStage3Finish,
 	},
 }
 
 // Stage 2:
 //
 //	scan orders [customer_id#2, total#5] run-time filters [customer_id#2]
-//	hash join inner on customer_id#2 = id#6, right side from stage 1
-//	aggregate sum#8 = sum(total#5) by region#7
+//	aggregate sum#9 = sum(total#5) by customer_id#2
 
 type byRegionLargeOrdersPlanStage2State struct {
 	sumTotal agg.SumFloat
@@ -545,7 +613,7 @@ func byRegionLargeOrdersPlanStage2Update(f *vec.Frame) error {
 	states := vec.StatesOf[byRegionLargeOrdersPlanStage2State](f.States)
 	groups := f.Groups[:n]
 	heap := f.States.Heap
-	total := f.In.Cols[0].Floats()[:n]
+	total := f.In.Cols[1].Floats()[:n]
 	for i := 0; i < n; i++ {
 		state := &states[groups[i]]
 		state.sumTotal.Add(heap, total[i])
@@ -577,6 +645,60 @@ func byRegionLargeOrdersPlanStage2Finish(f *vec.Frame) error {
 	for i, g := range f.Groups {
 		s := &states[g]
 		sum, valid := s.sumTotal.Result(heap)
+		sumOut[i] = sum
+		sumOutNull[i] = !valid
+	}
+	return nil
+}
+
+// Stage 3:
+//
+//	groups of stage 2
+//	hash join inner on customer_id#2 = id#6, right side from stage 1
+//	aggregate sum#8 = sum(sum#9) by region#7
+
+type byRegionLargeOrdersPlanStage3State struct {
+	sumSum agg.SumFloat
+}
+
+// byRegionLargeOrdersPlanStage3Update adds rows to their aggregates.
+func byRegionLargeOrdersPlanStage3Update(f *vec.Frame) error {
+	n := f.In.Len
+	states := vec.StatesOf[byRegionLargeOrdersPlanStage3State](f.States)
+	groups := f.Groups[:n]
+	heap := f.States.Heap
+	sum := f.In.Cols[0].Floats()[:n]
+	for i := 0; i < n; i++ {
+		state := &states[groups[i]]
+		state.sumSum.Add(heap, sum[i])
+	}
+	return nil
+}
+
+// byRegionLargeOrdersPlanStage3Merge combines aggregates of different rows.
+func byRegionLargeOrdersPlanStage3Merge(f *vec.Frame) error {
+	states := vec.StatesOf[byRegionLargeOrdersPlanStage3State](f.States)
+	others := vec.StatesOf[byRegionLargeOrdersPlanStage3State](f.Other)
+	heap := f.States.Heap
+	otherHeap := f.Other.Heap
+	for i, g := range f.Groups {
+		s := &states[g]
+		other := &others[f.OtherGroups[i]]
+		s.sumSum.Merge(heap, &other.sumSum, otherHeap)
+	}
+	return nil
+}
+
+// byRegionLargeOrdersPlanStage3Finish gives the aggregates' results.
+func byRegionLargeOrdersPlanStage3Finish(f *vec.Frame) error {
+	n := len(f.Groups)
+	states := vec.StatesOf[byRegionLargeOrdersPlanStage3State](f.States)
+	heap := f.States.Heap
+	sumOut := f.Out[0].MakeFloats(n)
+	sumOutNull := f.Out[0].MakeNulls(n)
+	for i, g := range f.Groups {
+		s := &states[g]
+		sum, valid := s.sumSum.Result(heap)
 		sumOut[i] = sum
 		sumOutNull[i] = !valid
 	}

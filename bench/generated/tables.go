@@ -1,7 +1,7 @@
 // Package generated compares generated functions with the loops and maps that a programmer would write.
 package generated
 
-//go:generate go run github.com/sqlc-gen/sqlc-gen/cmd/sqlc-gen generate --runtime import queries.sql
+//go:generate go tool sqlc-gen generate --runtime import queries.sql
 
 // Order is a row of the large table.
 //

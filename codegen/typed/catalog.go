@@ -32,6 +32,8 @@ type table struct {
 	*gopkg.Table
 	// files is set for a table that SQL declares over files.
 	files *script.Files
+	// measured is set if the files gave the columns, so that they are at hand whenever code is generated.
+	measured *vec.Stats
 	// handle names the type of a table that is cached or in files.
 	handle string
 	// home is the file that declares the handle, if this run does.
@@ -206,9 +208,28 @@ func (f *file) createTable(ctx context.Context, create *ast.CreateTable) error {
 		rows, _ := files.Options(t.files.Options).Count("rows", 0) // opening the table has checked it
 		t.handle, t.Rows = f.names.fresh(name+"Table"), int(min(rows, gopkg.MaxRowsHint))
 	}
+	if t.files != nil && create.Columns == nil {
+		if t.measured, err = f.measure(ctx, create); err != nil {
+			return err
+		}
+	}
 	f.tables = append(f.tables, t)
 	f.planner.Attach(t.Name, fieldsOf(t.Table), nil, nil)
 	return nil
+}
+
+func selectAll(create *ast.CreateTable) *ast.Query {
+	star, table := &ast.Star{Loc: create.Loc}, &ast.TableName{Loc: create.Name.Loc, Name: create.Name}
+	return &ast.Query{Loc: create.Loc, Body: &ast.Select{Loc: create.Loc, Items: []ast.SelectItem{{Expr: star}}, From: table}}
+}
+
+// measure returns the statistics of a table that resolve has just declared.
+func (g *generator) measure(ctx context.Context, create *ast.CreateTable) (stats *vec.Stats, err error) {
+	compiled, err := g.planner.Compile(ctx, &planner.Prepared{Syntax: selectAll(create), Sample: true})
+	if err == nil {
+		eachScan(compiled.Main.Bound.Root, func(scan *logical.Scan) { stats = scan.Table.Stats() })
+	}
+	return stats, err
 }
 
 // resolve returns a table's definition with all that its files imply, and its columns with their declared NOT NULL.
@@ -218,8 +239,7 @@ func (g *generator) resolve(ctx context.Context, create *ast.CreateTable) (*scri
 		return nil, nil, err
 	}
 	// Describing a table has its schema inferred from the whole of its files.
-	all := &ast.Select{Loc: create.Loc, Items: []ast.SelectItem{{Expr: &ast.Star{Loc: create.Loc}}}, From: &ast.TableName{Loc: create.Name.Loc, Name: create.Name}}
-	if _, err := g.planner.Compile(ctx, &planner.Prepared{Syntax: &ast.Describe{Loc: create.Loc, Query: &ast.Query{Loc: create.Loc, Body: all}}}); err != nil {
+	if _, err := g.planner.Compile(ctx, &planner.Prepared{Syntax: &ast.Describe{Loc: create.Loc, Query: selectAll(create)}}); err != nil {
 		return nil, nil, err
 	}
 	definition := g.planner.Resolve(declared.Steps[0])

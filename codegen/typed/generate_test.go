@@ -2,6 +2,7 @@ package typed_test
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -145,5 +146,22 @@ func TestTheCopyHoldsWhatTheModuleNeeds(t *testing.T) {
 	m.check(os.RemoveAll("sub"))
 	if m.generate("q.sql"); hasReader() || strings.Contains(m.read("go.mod"), "require") {
 		t.Error("what no package needs was kept, or go.mod was edited")
+	}
+}
+
+func TestPlansAvoidJoiningRepeatedValues(t *testing.T) {
+	m := newShop(t)
+	m.write("q.sql", `
+		CREATE TABLE sales (id BIGINT, buyer BIGINT, seller BIGINT);
+		CREATE TABLE buyers (id BIGINT, town BIGINT);
+		CREATE TABLE sellers (id BIGINT, town BIGINT);
+		-- name: Local :one
+		SELECT count(*) FROM buyers b JOIN sellers s USING (town) JOIN sales ON buyer = b.id AND seller = s.id;
+		-- name: Chosen :many
+		SELECT town FROM buyers WHERE id = ANY (:ids)`)
+	m.generate("q.sql")
+	code := m.read("q_sql.go")
+	if byTownAlone := regexp.MustCompile(`on town#\d+ = town#\d+,`); byTownAlone.MatchString(code) || !strings.Contains(code, "ids []int64") {
+		t.Errorf("got:\n%s", code)
 	}
 }

@@ -5,14 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sqlc-gen/sqlc-gen/ast"
 	"github.com/sqlc-gen/sqlc-gen/codegen/gopkg"
 	"github.com/sqlc-gen/sqlc-gen/internal/diag"
-	"github.com/sqlc-gen/sqlc-gen/internal/naming"
 	"github.com/sqlc-gen/sqlc-gen/internal/planner"
 	"github.com/sqlc-gen/sqlc-gen/logical"
 	"github.com/sqlc-gen/sqlc-gen/optimize"
@@ -56,6 +54,8 @@ type input struct {
 	logical *logical.Table
 	// mentioned lists the columns that the query speaks of, which its plans need not all read.
 	mentioned []int
+	// foreign lists the columns that it is joined by, other than its own key.
+	foreign   []int
 	rescanned bool
 	ifLargest *plan
 }
@@ -104,7 +104,7 @@ func (q *query) compile(ctx context.Context) error {
 	if err := q.chooseTypes(q.columns(rewritten)); err != nil {
 		return err
 	}
-	return q.choosePlans()
+	return q.choosePlans(rewritten.Root)
 }
 
 func eachScan(root logical.Node, visit func(*logical.Scan)) {
@@ -191,73 +191,6 @@ func findName(span diag.Span, name string) (_ diag.Span, found bool) {
 	}
 	return span, false
 }
-
-// What the plan for a largest table assumes of the tables that have no hint.
-const (
-	largeRows     = 1e6
-	smallFraction = 0.01
-	// maxContenders bounds the code for a query of many tables.
-	maxContenders = 8
-)
-
-// choosePlans plans the query for each input that may turn out the largest, and keeps the plans that differ.
-func (q *query) choosePlans() error {
-	var hinted *input
-	for _, in := range q.inputs {
-		if in.Rows == 0 && len(q.contenders) < maxContenders {
-			q.contenders = append(q.contenders, in)
-		} else if in.Rows > 0 && (hinted == nil || in.Rows > hinted.Rows) {
-			hinted = in
-		}
-	}
-	large := largeRows
-	if hinted != nil {
-		q.contenders, large = append(q.contenders, hinted), float64(hinted.Rows)/smallFraction
-	}
-	if len(q.contenders) == 0 {
-		_, err := q.plan(nil, 0)
-		return err
-	}
-	for _, in := range q.contenders {
-		var err error
-		if in.ifLargest, err = q.plan(in, cmp.Or(float64(in.Rows), large)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// plan returns the plan for a largest input of so many rows.
-func (q *query) plan(largest *input, rows float64) (*plan, error) {
-	var tables []*logical.Table
-	for _, in := range q.inputs {
-		stats := &vec.Stats{Rows: cmp.Or(float64(in.Rows), max(1, rows*smallFraction))}
-		if in == largest {
-			stats.Rows = rows
-		}
-		in.logical.Stats, tables = func() *vec.Stats { return stats }, append(tables, in.logical)
-	}
-	optimized, err := optimize.Optimize(q.bound, optimize.Options{})
-	if err != nil {
-		return nil, err
-	}
-	p := &plan{Plan: physical.New(optimized, tables...)}
-	if i := slices.IndexFunc(q.plans, func(other *plan) bool { return outline(other.Plan) == outline(p.Plan) }); i >= 0 {
-		return q.plans[i], nil
-	}
-	stem := q.name
-	if len(q.plans) > 0 {
-		stem += "Large" + naming.Exported(largest.Name)
-	}
-	p.name, q.plans = q.names.freshPlan(naming.Unexported(stem)), append(q.plans, p)
-	q.noteReads(optimized.Root)
-	return p, nil
-}
-
-var columnNumber = regexp.MustCompile(`#[0-9]+`)
-
-// outline prints a plan without the numbers of its columns, which differ each time that it is made.
-func outline(p *physical.Plan) string { return columnNumber.ReplaceAllString(p.String(), "") }
 
 func (q *query) noteReads(root logical.Node) {
 	repeats, seen := false, map[*input]bool{}

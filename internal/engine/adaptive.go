@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"cmp"
+	"context"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,7 +21,31 @@ const patience = 200 * time.Millisecond
 // adaptive is what mode Auto knows about a plan that is not compiled yet.
 type adaptive struct {
 	interpreting atomic.Int64 // nanoseconds
-	impatient    sync.Once
+	// expected is the forecast for one thread.
+	expected time.Duration
+	foreseen sync.Once
+	// build starts the build in the background if it is the first to ask, and returns what is closed when that ends.
+	build func() <-chan struct{}
+}
+
+// What it takes to build a plugin, and the executable of a child process.
+const pluginTime, childTime = 400 * time.Millisecond, 3 * time.Second
+
+// compileIfLong leaves the processors to the compiler if the plan's first execution looks longer than a build.
+// A build with cold caches is slow, so it waits no longer than that execution would take.
+func (p *Plan) compileIfLong(ctx context.Context, threads int) {
+	p.foreseen.Do(func() {
+		expected := p.expected / time.Duration(cmp.Or(threads, runtime.GOMAXPROCS(0)))
+		if expected < pluginTime || p.engine.Children && expected < childTime {
+			return
+		}
+		ctx, cancel := context.WithTimeout(ctx, expected)
+		defer cancel()
+		select {
+		case <-p.build():
+		case <-ctx.Done():
+		}
+	})
 }
 
 // adapting returns a plan that starts out interpreted, has itself compiled in the
@@ -35,7 +62,7 @@ func (p *Plan) adapting() *exec.Plan {
 			start := time.Now()
 			err := interpret(f)
 			if p.interpreting.Add(int64(time.Since(start))) > int64(patience) {
-				p.impatient.Do(p.compileInBackground)
+				p.build()
 			}
 			return err
 		}
@@ -43,12 +70,15 @@ func (p *Plan) adapting() *exec.Plan {
 	return plan
 }
 
-func (p *Plan) compileInBackground() {
+func (p *Plan) compileInBackground() <-chan struct{} {
+	ended := make(chan struct{})
 	p.engine.building.Go(func() {
+		defer close(ended)
 		// Whatever goes wrong, the interpreter carries on.
 		defer func() { _ = recover() }()
 		_ = p.engine.Compile(p.engine.background, p)
 	})
+	return ended
 }
 
 // statesArePortable reports whether compiled loops can take over the aggregates' states from

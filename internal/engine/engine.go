@@ -98,8 +98,10 @@ type compiled struct {
 // Plan wraps a physical plan.
 func (e *Engine) Plan(p *physical.Plan) *Plan {
 	plan := &Plan{Physical: p, engine: e, Interpreted: sync.OnceValue(func() *exec.Plan { return volcano.Plan(p) })}
-	if len(p.Loops) == 0 {
+	if plan.build = sync.OnceValue(plan.compileInBackground); len(p.Loops) == 0 {
 		plan.compiled.Store(&compiled{})
+	} else if e.Mode() == Auto {
+		plan.expected = forecast(p.Query.Root) // now, while the planner guards its statistics
 	}
 	if e.Observe != nil {
 		e.Observe(plan)
@@ -123,10 +125,14 @@ func (p *Plan) Compiled(ctx context.Context) (script.Plan, error) {
 
 // Run implements script.Plan, in the engine's mode.
 func (p *Plan) Run(ctx context.Context, env exec.Env, out vec.Sink) error {
-	switch mode := p.engine.Mode(); {
-	case mode == Off, mode == Auto && p.engine.Children:
+	mode := p.engine.Mode()
+	if mode == Auto && p.compiled.Load() == nil {
+		p.compileIfLong(ctx, env.Threads)
+	}
+	switch pending := mode == Auto && p.compiled.Load() == nil; {
+	case mode == Off, pending && p.engine.Children:
 		return p.Interpreted().Run(ctx, env, out)
-	case mode == Auto && p.compiled.Load() == nil:
+	case pending:
 		return p.adapting().Run(ctx, env, out)
 	}
 	plan, err := p.Compiled(ctx)

@@ -144,8 +144,8 @@ func (s *scope) caseOf(e *ast.Case) *logical.Expr {
 // inList tests the list's constants as one set, and compares with the rest one by one.
 func (s *scope) inList(e *ast.InList) *logical.Expr {
 	arg := s.expr(e.Arg)
-	if list := s.listParameter(e, arg.Type); list != nil {
-		return s.inElements(e, arg, list)
+	if list := s.listParameter(e.List, arg.Type); list != nil {
+		return s.anyElement(e, logical.OpEq, arg, list)
 	}
 	operands := toCompare(e, arg, s.exprs(e.List))
 	var set []vec.Value
@@ -198,11 +198,11 @@ func valueOf(e *logical.Expr) (vec.Value, bool) {
 }
 
 // listParameter returns the list that IN (:name) stands for, or nil if e is no such thing.
-func (s *scope) listParameter(e *ast.InList, element vec.Type) *logical.Expr {
-	if len(e.List) != 1 {
+func (s *scope) listParameter(list []ast.Expr, element vec.Type) *logical.Expr {
+	if len(list) != 1 {
 		return nil
 	}
-	use, ok := e.List[0].(*ast.Param)
+	use, ok := list[0].(*ast.Param)
 	if !ok || use.Name == "" {
 		return nil
 	}

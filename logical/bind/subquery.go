@@ -51,6 +51,14 @@ func (s *scope) quantified(e *ast.Quantified) *logical.Expr {
 	if e.All {
 		op = opposites[op]
 	}
+	if e.List != nil {
+		arg := s.expr(e.Arg)
+		list := s.listParameter([]ast.Expr{e.List}, arg.Type)
+		if list == nil {
+			list = s.listArg("ANY or ALL", e.List)
+		}
+		return negatedIf(e.All, s.anyElement(e, op, arg, list))
+	}
 	r := s.subquery(e.Query)
 	return negatedIf(e.All, s.mark("any", r.plan, s.rowTest(e, op, r)))
 }
@@ -81,10 +89,10 @@ func (b *binder) testAgainst(at ast.Node, op logical.Op, arg *logical.Expr, c *l
 	return compare(at, op, arg, logical.Ref(c))
 }
 
-// inElements is arg IN the elements of a list.
-func (s *scope) inElements(at ast.Node, arg, list *logical.Expr) *logical.Expr {
+// anyElement is arg op ANY of the elements of a list.
+func (s *scope) anyElement(at ast.Node, op logical.Op, arg, list *logical.Expr) *logical.Expr {
 	elements := s.elementsOf(list)
-	return s.mark("any", elements, s.testAgainst(at, logical.OpEq, arg, elements.Elements[0]))
+	return s.mark("any", elements, s.testAgainst(at, op, arg, elements.Elements[0]))
 }
 
 func refs(columns []*logical.Column) []*logical.Expr { return mapped(columns, logical.Ref) }

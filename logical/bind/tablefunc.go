@@ -33,7 +33,7 @@ func (s *scope) tableCall(t *ast.TableCall, alias string) relation {
 		r = s.series(c)
 	case name == "unnest":
 		requireArgs(c, 1, max(1, len(c.Args)))
-		r = s.unnested(name, mapped(c.Args, func(arg ast.Expr) *logical.Expr { return s.listArg(c, arg) })...)
+		r = s.unnested(name, mapped(c.Args, func(arg ast.Expr) *logical.Expr { return s.listArg(c.Name.Name, arg) })...)
 	default:
 		r = s.explode(c)
 	}
@@ -97,7 +97,7 @@ func (b *binder) numbered(r relation, name string) relation {
 // explode is Spark's family of generators, which give a map's entries as two columns and count from 0.
 func (s *scope) explode(c *ast.Call) relation {
 	requireArgs(c, 1, 1)
-	list := s.listArg(c, c.Args[0])
+	list := s.listArg(c.Name.Name, c.Args[0])
 	r := s.unnested("col", list)
 	r.plan.(*logical.Unnest).Outer = strings.HasSuffix(c.Name.Name, "_outer")
 	names, exprs := r.names, refs(r.columns)

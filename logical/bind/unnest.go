@@ -16,7 +16,7 @@ type unnesting struct {
 }
 
 // listArg binds something to unnest.
-func (s *scope) listArg(c *ast.Call, arg ast.Expr) *logical.Expr {
+func (s *scope) listArg(taker string, arg ast.Expr) *logical.Expr {
 	list := s.expr(arg)
 	switch list.Type.ID {
 	case vec.List, vec.Map:
@@ -24,16 +24,16 @@ func (s *scope) listArg(c *ast.Call, arg ast.Expr) *logical.Expr {
 	case vec.Null:
 		return logical.Null(vec.ListOf(list.Type))
 	case vec.Struct:
-		fail(arg, "%s of a struct is not supported; select its fields with .*", c.Name.Name)
+		fail(arg, "%s of a struct is not supported; select its fields with .*", taker)
 	}
-	fail(arg, "%s needs a list, not %s", c.Name.Name, list.Type)
+	fail(arg, "%s needs a list, not %s", taker, list.Type)
 	return nil
 }
 
 func (s *scope) unnestCall(c *ast.Call) *logical.Expr {
 	requireArgs(c, 1, 1)
 	s.use(c, unnests)
-	list, b := s.listArg(c, c.Args[0]), s.block
+	list, b := s.listArg(c.Name.Name, c.Args[0]), s.block
 	depth, inputs := 0, s.inputsOf(list)
 	for i, u := range b.unnests {
 		if inputs.Overlaps(logical.SetOf(u.elements...)) {
@@ -100,7 +100,7 @@ func (s *scope) mapList(c *ast.Call, filters bool) *logical.Expr {
 		fail(c.Args[1], "%s needs a lambda of an element, and perhaps its position", c.Name.Name)
 	}
 	// The list is NULL for the rows that do not reach the call, so the lambda does not run for them.
-	list := s.listArg(c, c.Args[0])
+	list := s.listArg(c.Name.Name, c.Args[0])
 	list = s.postpone(list.Type, &deferred{value: list, guarded: true})
 	elements := s.elementsOf(list)
 	elements.Ordinal = s.ids.NewColumn("position", vec.BigInt.Type())

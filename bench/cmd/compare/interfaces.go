@@ -42,7 +42,7 @@ func compareInterfaces(ctx context.Context, w *workload) error {
 		}
 		times[i] = slices.Collect(slices.Chunk(gaps, 1+*runs))
 	}
-	names := []string{"Executable", "Plugin", "`run`, on", "`run`, auto", "`run`, off"}
+	names := []string{"Executable", "Plugin", "Generated function", "`run`, on", "`run`, auto", "`run`, off"}
 	// A mark that is read late makes the next gap too short, so the least would mislead.
 	printTimes(w, "Median later execution, ms", names, times, func(runs []time.Duration) time.Duration {
 		later := slices.Sorted(slices.Values(runs[1:]))
@@ -65,7 +65,11 @@ func buildInterfaces(w *workload, dir string) (commands [][]string, err error) {
 	if _, err = tool.Output(sqlcGen, "build", script, "-o", executable); err == nil {
 		_, err = tool.Output(sqlcGen, "build", script, "--plugin", "-o", plugin)
 	}
-	commands = [][]string{{executable}, {sqlcGen, "run", plugin}}
+	if err != nil {
+		return nil, err
+	}
+	caller, err := buildGenerated(w, sqlcGen, dir)
+	commands = [][]string{{executable}, {sqlcGen, "run", plugin}, {caller}}
 	for _, mode := range []string{"on", "auto", "off"} {
 		commands = append(commands, []string{sqlcGen, "run", script, "--codegen", mode})
 	}

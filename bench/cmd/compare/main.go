@@ -14,7 +14,7 @@ const usage = `usage: compare [flags] tpch|tpcds|mixed
 
 Modes:
   duckdb      time each query compiled, interpreted and on DuckDB, and check the answers
-  interfaces  time each query in an executable, in a plugin, and under run with codegen on, auto and off
+  interfaces  time each query in an executable, in a plugin, as a generated function, and under run with codegen on, auto and off
   estimates   compare the optimizer's estimate for each join with its true size
 
 Flags:

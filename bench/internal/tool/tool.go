@@ -17,7 +17,7 @@ const (
 
 // Build compiles a command of a module into dir, and returns its path. The working directory must be in the bench module.
 func Build(module, command, dir string) (string, error) {
-	root, err := Output("go", "list", "-m", "-f", "{{.Dir}}", module)
+	root, err := Root(module)
 	if err != nil {
 		return "", err
 	}
@@ -26,10 +26,16 @@ func Build(module, command, dir string) (string, error) {
 	return path, err
 }
 
+// Root returns a module's folder.
+func Root(module string) (string, error) { return Output("go", "list", "-m", "-f", "{{.Dir}}", module) }
+
 // Output runs a program to its end, and returns what it printed.
-func Output(program string, args ...string) (string, error) {
+func Output(program string, args ...string) (string, error) { return OutputIn("", program, args...) }
+
+// OutputIn is Output in another folder.
+func OutputIn(dir, program string, args ...string) (string, error) {
 	command := exec.Command(program, args...)
-	command.Stderr = os.Stderr
+	command.Dir, command.Stderr = dir, os.Stderr
 	output, err := command.Output()
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", command, err)
