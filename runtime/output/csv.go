@@ -52,16 +52,20 @@ type csvEncoder struct {
 }
 
 func (e *csvEncoder) cell(f vec.Field) cell {
-	appendValue := spell.Append
+	appendValue := spell.Column(f.Type)
 	if e.Spell != nil {
-		appendValue = e.Spell
+		appendValue = func(dst []byte, column *vec.Vector, i int) []byte { return e.Spell(dst, f.Type, column.Get(i)) }
 	}
+	// Numbers and times are spelled with these alone.
+	harmless := (f.Type.IsNumeric() || f.Type.ID == vec.Date || f.Type.ID == vec.Timestamp) && e.Null == "" && !e.hasSpecial("0123456789+-.: (BC)aefinty")
 	return func(dst []byte, column *vec.Vector, i int) ([]byte, error) {
 		if column.IsNull(i) {
 			return append(dst, e.Null...), nil
 		}
 		start := len(dst)
-		dst = appendValue(dst, f.Type, column.Get(i))
+		if dst = appendValue(dst, column, i); harmless {
+			return dst, nil
+		}
 		text := vec.AsString(dst[start:])
 		switch special := e.hasSpecial(text); {
 		case special && e.Quote == 0 && e.Escape == 0:

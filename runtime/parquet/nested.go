@@ -10,9 +10,10 @@ type nestedColumn struct {
 	cursors []*cursor // for root.leaves
 	row     int64
 
-	encoded []byte
-	ends    []int
-	err     error
+	encoded  []byte
+	ends     []int
+	elements []vec.Element
+	err      error
 }
 
 // cursor steps through a leaf's entries, which it decodes a batch at a time.
@@ -83,14 +84,18 @@ func (c *nestedColumn) peek(leaf *leaf) (*cursor, levels) {
 		c.require(false)
 		return cursor, levels{}
 	}
-	at := levels{definition: leaf.maxDefinition}
-	if cursor.definitionLevels != nil {
-		at.definition = cursor.definitionLevels[cursor.entry]
+	return cursor, cursor.levels()
+}
+
+func (c *cursor) levels() levels {
+	at := levels{definition: c.leaf.maxDefinition}
+	if c.definitionLevels != nil {
+		at.definition = c.definitionLevels[c.entry]
 	}
-	if cursor.repetitionLevels != nil {
-		at.repetition = cursor.repetitionLevels[cursor.entry]
+	if c.repetitionLevels != nil {
+		at.repetition = c.repetitionLevels[c.entry]
 	}
-	return cursor, at
+	return at
 }
 
 func (c *nestedColumn) require(ok bool) {
@@ -118,7 +123,13 @@ func (c *nestedColumn) appendElement(n *node, repetition uint32) {
 		c.pass(n, at)
 		c.encoded = vec.AppendNull(c.encoded)
 	case n.children == nil:
-		c.encoded = vec.AppendElement(c.encoded, n.typ, cursor.values.Get(cursor.value))
+		if values := &cursor.values; values.Kind == vec.IntKind {
+			c.encoded = vec.AppendInt(c.encoded, values.Ints[cursor.value])
+		} else if values.Kind == vec.TextKind {
+			c.encoded = vec.AppendText(c.encoded, values.Texts()[cursor.value])
+		} else {
+			c.encoded = vec.AppendElement(c.encoded, n.typ, values.Get(cursor.value))
+		}
 		cursor.entry, cursor.value = cursor.entry+1, cursor.value+1
 	default:
 		c.encoded = vec.OpenNested(c.encoded)
@@ -141,10 +152,11 @@ func (c *nestedColumn) appendContents(n *node, at levels) {
 	default:
 		for {
 			c.appendElement(n.children[0], at.repetition)
-			if _, ok := c.more(n.leaves[0]); !ok {
+			cursor, ok := c.more(n.leaves[0])
+			if !ok {
 				return
 			}
-			if _, at = c.peek(n.leaves[0]); at.repetition != n.repetition {
+			if at = cursor.levels(); at.repetition != n.repetition {
 				return
 			}
 		}
@@ -166,11 +178,10 @@ func (c *nestedColumn) read(first int64, r run, out *vec.Vector) error {
 			c.encoded = c.encoded[:start]
 		}
 	}
-	out.MakeTexts(len(c.ends))
-	start := 0
+	elements, start := vec.Sized(&c.elements, len(c.ends)), 0
 	for i, end := range c.ends {
-		out.Set(i, vec.Element(vec.AsString(c.encoded[start:end])).Value())
-		start = end
+		elements[i], start = vec.Element(vec.AsString(c.encoded[start:end])), end
 	}
+	out.Decode(elements)
 	return nil
 }

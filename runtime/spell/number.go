@@ -19,6 +19,9 @@ func AppendPadded(dst []byte, x int64, width int) []byte {
 	if width == 2 && x < 100 {
 		return append(dst, '0'+byte(x)/10, '0'+byte(x)%10)
 	}
+	if width == 4 && x < 10_000 {
+		return AppendPadded(AppendPadded(dst, x/100, 2), x%100, 2)
+	}
 	for rest := x / 10; width > 1; width, rest = width-1, rest/10 {
 		if rest == 0 {
 			dst = append(dst, '0')
@@ -65,7 +68,11 @@ func AppendDecimal(dst []byte, x vec.Int128, precision, scale int) []byte {
 	for len(dst)-start < min(scale+1, precision) {
 		dst = slices.Insert(dst, start, '0')
 	}
-	return slices.Insert(dst, len(dst)-scale, '.')
+	dst = append(dst, '.')
+	for at := len(dst) - 1; at >= len(dst)-scale; at-- {
+		dst[at-1], dst[at] = dst[at], dst[at-1]
+	}
+	return dst
 }
 
 func appendUnsigned(dst []byte, x vec.Int128) []byte {

@@ -42,6 +42,30 @@ func Append(dst []byte, t vec.Type, v vec.Value) []byte {
 	return AppendInt(dst, v.Int)
 }
 
+// Column returns Append for the values of a column. The commonest types spare each value its copy into a vec.Value.
+func Column(t vec.Type) func(dst []byte, column *vec.Vector, i int) []byte {
+	ints := func(spell func([]byte, int64) []byte) func([]byte, *vec.Vector, int) []byte {
+		return func(dst []byte, column *vec.Vector, i int) []byte { return spell(dst, column.Ints[i]) }
+	}
+	switch t.ID {
+	case vec.Varchar:
+		return func(dst []byte, column *vec.Vector, i int) []byte { return append(dst, column.Texts()[i]...) }
+	case vec.Double:
+		return func(dst []byte, column *vec.Vector, i int) []byte { return AppendFloat(dst, column.Floats()[i]) }
+	case vec.Integer, vec.BigInt:
+		return ints(AppendInt)
+	case vec.Date:
+		return ints(AppendDate)
+	case vec.Timestamp:
+		return ints(AppendTimestamp)
+	case vec.Decimal:
+		if precision, scale := int(t.Precision), int(t.Scale); t.Kind() == vec.IntKind {
+			return ints(func(dst []byte, x int64) []byte { return AppendDecimal(dst, vec.Widen(x), precision, scale) })
+		}
+	}
+	return func(dst []byte, column *vec.Vector, i int) []byte { return Append(dst, t, column.Get(i)) }
+}
+
 // Parse reads s as a value of type t. A VARCHAR result is s itself.
 func Parse(t vec.Type, s string) (vec.Value, error) {
 	v, ok := TryParse(t, s)

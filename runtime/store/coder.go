@@ -10,27 +10,29 @@ import (
 // coder gives a column of text a sorted dictionary. It numbers texts as they
 // are added, and turns the numbers into codes once it has them all.
 type coder struct {
-	numbers map[string]int
-	rows    []int // the number of each row's text, counting from 1; 0 for NULL
+	numbers map[string]uint32
+	rows    []uint32 // the number of each row's text, counting from 1; 0 for NULL
 
 	// The numbers of the entries of the last dictionary seen, or 0 where not yet known.
 	source     *vec.Dict
-	translated []int
+	translated []uint32
 
 	dict  *vec.Dict
 	codes []int64 // by number
 }
 
-func newCoder(rows int) *coder { return &coder{numbers: map[string]int{}, rows: make([]int, 0, rows)} }
+func newCoder(rows int) *coder {
+	return &coder{numbers: map[string]uint32{}, rows: make([]uint32, 0, rows)}
+}
 
 func (c *coder) add(v *vec.Vector) {
 	// Translating pays unless the dictionary dwarfs the column.
 	translate := v.Dict != nil && len(v.Dict.Values) <= cap(c.rows)
 	if translate && v.Dict != c.source {
-		c.source, c.translated = v.Dict, make([]int, len(v.Dict.Values))
+		c.source, c.translated = v.Dict, make([]uint32, len(v.Dict.Values))
 	}
 	for i := range v.Len() {
-		number := 0
+		var number uint32
 		switch {
 		case v.IsNull(i):
 		case translate:
@@ -45,10 +47,10 @@ func (c *coder) add(v *vec.Vector) {
 	}
 }
 
-func (c *coder) number(text string) int {
+func (c *coder) number(text string) uint32 {
 	number := c.numbers[text]
 	if number == 0 {
-		number = len(c.numbers) + 1
+		number = uint32(len(c.numbers) + 1)
 		c.numbers[text] = number
 	}
 	return number
@@ -58,7 +60,7 @@ func (c *coder) number(text string) int {
 func (c *coder) finish() int {
 	type entry struct {
 		text   string
-		number int
+		number uint32
 	}
 	entries := make([]entry, 0, len(c.numbers))
 	for text, number := range c.numbers {

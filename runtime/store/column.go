@@ -145,8 +145,16 @@ func (b *columnBuilder) countInts(stats vec.ColumnStats) (distinct float64, uniq
 		}
 		all := make([]int64, 0, rows)
 		b.each(func(v *vec.Vector) { all = append(all, v.Ints...) }, b.run.segments)
-		slices.Sort(all)
-		n = len(slices.Compact(all))
+		// A column that is only nearly unique mostly shows that in a small part.
+		if start := slices.Clone(all[:rows/16]); countSorting(start) < len(start) {
+			return estimate, false
+		}
+		n = countSorting(all)
 	}
 	return float64(n), n == rows
+}
+
+func countSorting(values []int64) int {
+	slices.Sort(values)
+	return len(slices.Compact(values))
 }

@@ -202,7 +202,7 @@ func (v *Vector) Decode(elements []Element) {
 		switch {
 		case e[0] == tagInt && v.Nulls == nil:
 			v.Ints[i] = e.Int()
-		case e[0] == tagText && v.Nulls == nil:
+		case (e[0] == tagText || e[0] == tagNested) && v.Nulls == nil:
 			v.Strs[i] = e.Text()
 		default:
 			v.Set(i, e.Value())
