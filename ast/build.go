@@ -18,6 +18,8 @@ type builder struct {
 	annotation *token  // the name comment above the statement
 	depth      int     // of the node being built
 	marks      []int32 // offsets of the ? parameters, once one is met
+	// claimed lists each IGNORE NULLS that follows a call and belongs to the call around it.
+	claimed []grammar.INullsContext
 }
 
 // rule is a node of the parse tree.

@@ -1,7 +1,10 @@
 package ast
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/antlr4-go/antlr/v4"
 
 	"github.com/sqlc-gen/sqlc-gen/grammar"
 )
@@ -9,7 +12,7 @@ import (
 func (b *builder) function(c *grammar.FunctionContext) *Call {
 	f := b.call(c.Call())
 	f.Loc, f.Filter = b.loc(c), b.expr(c.Expr())
-	f.IgnoreNulls = f.IgnoreNulls || ignoresNulls(c.Nulls())
+	f.IgnoreNulls = f.IgnoreNulls || ignoresNulls(c.Nulls()) && !slices.Contains(b.claimed, c.Nulls())
 	if c.WITHIN() != nil {
 		b.withinGroup(f, b.orderBy(c.OrderBy()))
 	}
@@ -23,13 +26,33 @@ func (b *builder) function(c *grammar.FunctionContext) *Call {
 
 func ignoresNulls(c grammar.INullsContext) bool { return c != nil && c.IGNORE() != nil }
 
+// claimNulls takes the IGNORE NULLS of last(f(x) IGNORE NULLS) from f, to which the parser gives it for Spark's first(x) IGNORE NULLS.
+func (b *builder) claimNulls(arguments grammar.IArgumentsContext) grammar.INullsContext {
+	if arguments == nil {
+		return nil
+	}
+	for node := antlr.Tree(arguments); node.GetChildCount() > 0; {
+		last := node.GetChild(node.GetChildCount() - 1)
+		if nulls, ok := last.(grammar.INullsContext); ok {
+			name := strings.ToLower(b.unquote(node.(antlr.ParserRuleContext).GetStart()))
+			if slices.Contains([]string{"first", "last", "first_value", "last_value", "any_value"}, name) {
+				return nil
+			}
+			b.claimed = append(b.claimed, nulls)
+			return nulls
+		}
+		node = last
+	}
+	return nil
+}
+
 func (b *builder) call(c grammar.ICallContext) *Call {
 	f := &Call{
 		Loc:         b.loc(c),
 		Name:        Ident{b.tokenLoc(c.GetStart()), strings.ToLower(b.unquote(c.GetStart()))},
 		Distinct:    c.DISTINCT() != nil,
 		OrderBy:     b.keyedOrderBy(c.OrderBy()),
-		IgnoreNulls: ignoresNulls(c.Nulls()),
+		IgnoreNulls: ignoresNulls(c.Nulls()) || ignoresNulls(b.claimNulls(c.Arguments())),
 	}
 	f.Args, f.Named = b.arguments(c.Arguments())
 	if f.Name.Name == "count" && c.Arguments() == nil {

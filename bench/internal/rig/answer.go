@@ -71,7 +71,8 @@ func (a Answer) compareRows(x, y []string) int {
 			return cmp.Or(cmp.Compare(number(x[i]), number(y[i])), strings.Compare(x[i], y[i]))
 		}
 	}
-	return 0
+	// Values that are each close to the next must still be put in order.
+	return slices.CompareFunc(x, y, func(p, q string) int { return cmp.Compare(number(p), number(q)) })
 }
 
 func (a Answer) sameRow(x, y []string) bool {
