@@ -79,6 +79,7 @@ var (
 		grammar.SQLParserLIMIT, grammar.SQLParserOFFSET, grammar.SQLParserFETCH,
 	}
 	// higherOrder lists, less any list_ or array_, the functions where -> makes a lambda and does not read JSON.
+	beforeQuery = []int32{grammar.SQLParserEXISTS, grammar.SQLParserANY, grammar.SQLParserSOME, grammar.SQLParserALL}
 	higherOrder = []string{"transform", "apply", "filter", "reduce", "aggregate", "forall", "zip_with"}
 )
 
@@ -169,7 +170,8 @@ func (m *marker) close(i int) {
 	outer.afterData = inner.holdsData
 	if inner.startsQuery && outer.at == inner.at-1 && m.kind(outer.at) == grammar.SQLParserOPEN {
 		outer.startsQuery = true
-		if slices.Contains(afterQuery, m.kind(i+1)) {
+		doubled := m.kind(i+1) == grammar.SQLParserCLOSE && slices.Contains(beforeQuery, m.kind(outer.at-1))
+		if doubled || slices.Contains(afterQuery, m.kind(i+1)) {
 			m.tokens[outer.at].kind, outer.holdsData = grammar.SQLParserSUBQUERY, false
 		}
 	}

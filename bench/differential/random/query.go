@@ -182,7 +182,7 @@ func (g *Generator) grouped(from relation, s scope) shape {
 	after := scope{columns: keys, outer: s.outer, aggregated: &input}
 	grouping, flags := list(", ", names(keys)), sql("0")
 	switch n := g.rand.IntN(100); {
-	case n < 25:
+	case n < 25 && len(s.outer) == 0: // in a correlated subquery, DuckDB loses the rows of an empty grouping set
 		grouping, flags = g.groupingSets(names(keys)), sql("grouping(%s)", list(", ", names(keys)))
 	case n < 35:
 		keys = append(keys, from.columns[0])
