@@ -132,6 +132,8 @@ func (s *scope) caseOf(e *ast.Case) *logical.Expr {
 	otherwise := logical.Null(vec.Null.Type())
 	if e.Else != nil {
 		otherwise = s.expr(e.Else)
+	} else if results[0].Type.IsInteger() {
+		otherwise = logical.Null(results[0].Type) // as in DuckDB, a literal there does not adapt to later results
 	}
 	results = unify(e, append(results, otherwise)...)
 	var args []*logical.Expr

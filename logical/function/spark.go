@@ -92,7 +92,7 @@ func addMonths(c call) (*logical.Expr, error) {
 }
 
 func unixTimestamp(c call) (*logical.Expr, error) {
-	return c.invoke(total2(fn.Quotient), bigint.typ, c.invoke(total2(fn.Truncate), bigint.typ, c.args[0], second), second), nil
+	return c.invoke(total2(fn.Quotient), bigint.typ, logical.Retype(c.args[0], bigint.typ), second), nil
 }
 
 // converted casts what a builder makes.

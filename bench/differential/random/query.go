@@ -15,6 +15,8 @@ type request struct {
 	depth, rows int
 	// inexact allows columns whose last digits depend on the engine.
 	inexact bool
+	// combined says that it is an input of a set operation.
+	combined bool
 }
 
 // relation is a query or an item of FROM.
@@ -56,7 +58,7 @@ func (g *Generator) body(r request) relation {
 		return g.setOperation(r)
 	case n < 40:
 		return g.selection(r, g.grouped)
-	case n < 47:
+	case n < 47 && (!r.combined || len(r.outer) == 0): // there DuckDB loses the total of no rows
 		return g.selection(r, g.total)
 	case n < 62:
 		return g.selection(r, g.windowed)
@@ -74,7 +76,7 @@ func (g *Generator) orderAndLimit(q relation) *node {
 }
 
 func (g *Generator) setOperation(r request) relation {
-	r.depth, r.inexact = r.depth-1, false
+	r.depth, r.inexact, r.combined = r.depth-1, false, true
 	left := g.query(r)
 	r.classes = left.classes()
 	right := g.query(r)
