@@ -116,7 +116,8 @@ func (g *grouper) push(b *vec.Batch) error {
 
 // outgrowsUse reports whether a worker's table should stop growing: if it hardly shrinks its input, or far outgrows the cache.
 func outgrowsUse(groups, rows int) bool {
-	return groups > 1<<18 || groups > 1<<16 && rows < groups+groups/4
+	repeats := rows - groups
+	return groups > 1<<19 || groups > 1<<16 && repeats < groups/4 || groups > 1<<15 && repeats < groups/16
 }
 
 func (g *grouper) isFull() bool {
