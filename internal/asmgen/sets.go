@@ -121,27 +121,42 @@ func inAVX512() {
 
 // likely tests a Bloom filter, with the hash and bits of its plain twin.
 func likely() {
-	kernel("likelyAVX512", "func(mask []uint64, src []byte, width int, base int64, filter []uint64, multiplier uint64, shift uint)")
-	filter, one := start("filter"), broadcast(constant(1), 8, ZMM())
-	base, multiplier, shift := broadcast(param("base"), 8, ZMM()), broadcast(param("multiplier"), 8, ZMM()), broadcast(param("shift"), 8, ZMM())
+	kernel("likelyAVX2", "func(mask []uint64, src []byte, width int, base int64, filter []uint32, mixA, mixB, shift uint64)")
+	filter, base, shift := start("filter"), broadcast(param("base"), 8, YMM()), broadcast(param("shift"), 4, YMM())
+	mixA, mixB := broadcast(param("mixA"), 4, YMM()), broadcast(param("mixB"), 4, YMM())
+	// Shifting a byte of the mask by these puts each row's bit at the top of its lane.
+	toTop := YMM()
+	VMOVQ(constant(0x18191a1b1c1d1e1f), toTop.AsX())
+	VPMOVZXBD(toTop.AsX(), toTop)
 	eachWidth(func(width int) {
 		keepKernel(width, 8, func(values, old operand.Mem, bits reg.GPVirtual) {
-			hash, x, words, all, lanes := loadQuads(values, width, ZMM()), ZMM(), zeroed(ZMM()), ZMM(), K()
-			VPADDQ(base, hash, hash)
-			VPSRLQ(operand.U8(32), hash, x)
-			VPXORQ(x, hash, hash)
-			VPMULLQ(multiplier, hash, hash)
-			VPSRLVQ(shift, hash, x)
-			KMOVB(old, lanes)
-			VPGATHERQQ(element(filter, x, 8), lanes, words)
-			VMOVDQA64(one, all)
-			for _, from := range []operand.U8{16, 22, 28, 34} {
-				VPSRLQ(from, hash, x)
-				VPRORVQ(x, words, x)
-				VPANDQ(x, all, all)
+			first, second := loadQuads(values, width, YMM()), loadQuads(values.Offset(4*width), width, YMM())
+			hash, x, live, words, all := YMM(), YMM(), YMM(), zeroed(YMM()), YMM()
+			VPADDQ(base, first, first)
+			VPADDQ(base, second, second)
+			VSHUFPS(operand.U8(0b10_00_10_00), second, first, hash)
+			VSHUFPS(operand.U8(0b11_01_11_01), second, first, x)
+			VPMULLD(mixB, x, x)
+			VPADDD(x, hash, hash)
+			VPERMQ(operand.U8(0b11_01_10_00), hash, hash) // the shuffles work within each half
+			VPMULLD(mixA, hash, hash)
+			VPSRLD(operand.U8(15), hash, x)
+			VPXOR(x, hash, hash)
+			VPMULLD(mixB, hash, hash)
+
+			VPSRLVD(shift, hash, x)
+			VPBROADCASTB(old, live)
+			VPSLLVD(toTop, live, live)
+			VPGATHERDD(live, element(filter, x, 4), words)
+			VPMULLD(mixA, hash, hash)
+			VPCMPEQD(words, words, all)
+			for range 4 {
+				VPSRLD(operand.U8(27), hash, x)
+				VPSLLD(operand.U8(5), hash, hash)
+				VPSLLVD(x, words, x)
+				VPAND(x, all, all)
 			}
-			VPTESTMQ(all, all, lanes)
-			KMOVB(lanes, bits.As32())
+			VMOVMSKPS(all, bits.As32())
 		})
 	})
 }

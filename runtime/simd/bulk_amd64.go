@@ -139,11 +139,12 @@ func inBulk(m Mask, s Ints, w window, members Mask, firstBit uint64) int {
 	return len(m)
 }
 
-func likelyBulk(m Mask, s Ints, filter Bloom) int {
-	if available < avx512 || len(m) == 0 {
+func likelyBulk(m Mask, s Ints, b Bloom) int {
+	if available == plain || len(m) == 0 {
 		return 0
 	}
-	likelyAVX512(m, s.Bytes, s.Width, s.Base, filter, bloomMultiplier, filter.shift())
+	filter, shift := b.halves()
+	likelyAVX2(m, s.Bytes, s.Width, s.Base, filter, bloomMixA, bloomMixB, uint64(shift))
 	return len(m)
 }
 

@@ -48,7 +48,7 @@ func inAVX2(mask []uint64, src []byte, width int, first uint64, span uint64, mem
 func inAVX512(mask []uint64, src []byte, width int, first uint64, span uint64, members []uint64, firstBit uint64)
 
 //go:noescape
-func likelyAVX512(mask []uint64, src []byte, width int, base int64, filter []uint64, multiplier uint64, shift uint)
+func likelyAVX2(mask []uint64, src []byte, width int, base int64, filter []uint32, mixA uint64, mixB uint64, shift uint64)
 
 //go:noescape
 func skipAVX2(text []byte, needle *byte, a int, b int, last int) (skipped int, candidate bool)

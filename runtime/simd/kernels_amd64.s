@@ -3497,22 +3497,25 @@ done55:
 	VZEROUPPER
 	RET
 
-// func likelyAVX512(mask []uint64, src []byte, width int, base int64, filter []uint64, multiplier uint64, shift uint)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·likelyAVX512(SB), NOSPLIT, $0-104
+// func likelyAVX2(mask []uint64, src []byte, width int, base int64, filter []uint32, mixA uint64, mixB uint64, shift uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·likelyAVX2(SB), NOSPLIT, $0-112
 	MOVQ         filter_base+64(FP), AX
-	MOVQ         $0x0000000000000001, CX
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
 	MOVQ         base+56(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         shift+104(FP), CX
 	VMOVQ        CX, X1
-	VPBROADCASTQ X1, Z1
-	MOVQ         multiplier+88(FP), CX
+	VPBROADCASTD X1, Y1
+	MOVQ         mixA+88(FP), CX
 	VMOVQ        CX, X2
-	VPBROADCASTQ X2, Z2
-	MOVQ         shift+96(FP), CX
+	VPBROADCASTD X2, Y2
+	MOVQ         mixB+96(FP), CX
 	VMOVQ        CX, X3
-	VPBROADCASTQ X3, Z3
+	VPBROADCASTD X3, Y3
+	MOVQ         $0x18191a1b1c1d1e1f, CX
+	VMOVQ        CX, X4
+	VPMOVZXBD    X4, Y4
 	MOVQ         width+48(FP), CX
 	CMPQ         CX, $0x01
 	JNE          wider1
@@ -3525,218 +3528,322 @@ TEXT ·likelyAVX512(SB), NOSPLIT, $0-104
 	JGT          done4
 
 loop2:
-	PREFETCHT0 2048(DX)
-	VPMOVZXBQ  (DX), Z4
-	VPXORQ     Z6, Z6, Z6
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      (CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z6
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z6, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z6, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z6, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z6, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, DI
-	VPMOVZXBQ  8(DX), Z4
-	VPXORQ     Z8, Z8, Z8
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      1(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z8
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z8, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z8, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z8, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z8, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x08, R8
-	ORQ        R8, DI
-	VPMOVZXBQ  16(DX), Z4
-	VPXORQ     Z9, Z9, Z9
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      2(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z9
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z9, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z9, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z9, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z9, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x10, R8
-	ORQ        R8, DI
-	VPMOVZXBQ  24(DX), Z4
-	VPXORQ     Z10, Z10, Z10
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      3(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z10
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z10, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z10, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z10, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z10, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x18, R8
-	ORQ        R8, DI
-	VPMOVZXBQ  32(DX), Z4
-	VPXORQ     Z11, Z11, Z11
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      4(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z11
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z11, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z11, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z11, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z11, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x20, R8
-	ORQ        R8, DI
-	VPMOVZXBQ  40(DX), Z4
-	VPXORQ     Z12, Z12, Z12
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      5(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z12
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z12, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z12, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z12, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z12, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x28, R8
-	ORQ        R8, DI
-	VPMOVZXBQ  48(DX), Z4
-	VPXORQ     Z13, Z13, Z13
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      6(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z13
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z13, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z13, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z13, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z13, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x30, R8
-	ORQ        R8, DI
-	VPMOVZXBQ  56(DX), Z4
-	VPXORQ     Z14, Z14, Z14
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      7(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z14
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z14, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z14, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z14, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z14, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x38, R8
-	ORQ        R8, DI
-	ANDQ       DI, (CX)(SI*8)
-	ADDQ       $0x00000040, DX
-	ADDQ       $0x00000001, SI
-	CMPQ       SI, BX
-	JLE        loop2
+	PREFETCHT0   2048(DX)
+	VPMOVZXBQ    (DX), Y5
+	VPMOVZXBQ    4(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB (CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, DI
+	VPMOVZXBQ    8(DX), Y5
+	VPMOVZXBQ    12(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 1(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x08, R8
+	ORQ          R8, DI
+	VPMOVZXBQ    16(DX), Y5
+	VPMOVZXBQ    20(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 2(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x10, R8
+	ORQ          R8, DI
+	VPMOVZXBQ    24(DX), Y5
+	VPMOVZXBQ    28(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 3(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x18, R8
+	ORQ          R8, DI
+	VPMOVZXBQ    32(DX), Y5
+	VPMOVZXBQ    36(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 4(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x20, R8
+	ORQ          R8, DI
+	VPMOVZXBQ    40(DX), Y5
+	VPMOVZXBQ    44(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 5(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x28, R8
+	ORQ          R8, DI
+	VPMOVZXBQ    48(DX), Y5
+	VPMOVZXBQ    52(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 6(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x30, R8
+	ORQ          R8, DI
+	VPMOVZXBQ    56(DX), Y5
+	VPMOVZXBQ    60(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 7(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x38, R8
+	ORQ          R8, DI
+	ANDQ         DI, (CX)(SI*8)
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000001, SI
+	CMPQ         SI, BX
+	JLE          loop2
 
 done4:
 	VZEROUPPER
@@ -3754,219 +3861,323 @@ wider1:
 	JGT  done8
 
 loop6:
-	PREFETCHT0 2048(DX)
-	PREFETCHT0 2112(DX)
-	VPMOVZXWQ  (DX), Z4
-	VPXORQ     Z6, Z6, Z6
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      (CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z6
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z6, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z6, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z6, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z6, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, DI
-	VPMOVZXWQ  16(DX), Z4
-	VPXORQ     Z8, Z8, Z8
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      1(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z8
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z8, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z8, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z8, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z8, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x08, R8
-	ORQ        R8, DI
-	VPMOVZXWQ  32(DX), Z4
-	VPXORQ     Z9, Z9, Z9
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      2(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z9
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z9, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z9, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z9, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z9, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x10, R8
-	ORQ        R8, DI
-	VPMOVZXWQ  48(DX), Z4
-	VPXORQ     Z10, Z10, Z10
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      3(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z10
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z10, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z10, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z10, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z10, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x18, R8
-	ORQ        R8, DI
-	VPMOVZXWQ  64(DX), Z4
-	VPXORQ     Z11, Z11, Z11
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      4(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z11
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z11, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z11, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z11, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z11, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x20, R8
-	ORQ        R8, DI
-	VPMOVZXWQ  80(DX), Z4
-	VPXORQ     Z12, Z12, Z12
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      5(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z12
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z12, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z12, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z12, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z12, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x28, R8
-	ORQ        R8, DI
-	VPMOVZXWQ  96(DX), Z4
-	VPXORQ     Z13, Z13, Z13
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      6(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z13
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z13, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z13, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z13, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z13, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x30, R8
-	ORQ        R8, DI
-	VPMOVZXWQ  112(DX), Z4
-	VPXORQ     Z14, Z14, Z14
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      7(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z14
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z14, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z14, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z14, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z14, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x38, R8
-	ORQ        R8, DI
-	ANDQ       DI, (CX)(SI*8)
-	ADDQ       $0x00000080, DX
-	ADDQ       $0x00000001, SI
-	CMPQ       SI, BX
-	JLE        loop6
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
+	VPMOVZXWQ    (DX), Y5
+	VPMOVZXWQ    8(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB (CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, DI
+	VPMOVZXWQ    16(DX), Y5
+	VPMOVZXWQ    24(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 1(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x08, R8
+	ORQ          R8, DI
+	VPMOVZXWQ    32(DX), Y5
+	VPMOVZXWQ    40(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 2(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x10, R8
+	ORQ          R8, DI
+	VPMOVZXWQ    48(DX), Y5
+	VPMOVZXWQ    56(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 3(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x18, R8
+	ORQ          R8, DI
+	VPMOVZXWQ    64(DX), Y5
+	VPMOVZXWQ    72(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 4(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x20, R8
+	ORQ          R8, DI
+	VPMOVZXWQ    80(DX), Y5
+	VPMOVZXWQ    88(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 5(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x28, R8
+	ORQ          R8, DI
+	VPMOVZXWQ    96(DX), Y5
+	VPMOVZXWQ    104(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 6(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x30, R8
+	ORQ          R8, DI
+	VPMOVZXWQ    112(DX), Y5
+	VPMOVZXWQ    120(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 7(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x38, R8
+	ORQ          R8, DI
+	ANDQ         DI, (CX)(SI*8)
+	ADDQ         $0x00000080, DX
+	ADDQ         $0x00000001, SI
+	CMPQ         SI, BX
+	JLE          loop6
 
 done8:
 	VZEROUPPER
@@ -3984,221 +4195,325 @@ wider5:
 	JGT  done12
 
 loop10:
-	PREFETCHT0 2048(DX)
-	PREFETCHT0 2112(DX)
-	PREFETCHT0 2176(DX)
-	PREFETCHT0 2240(DX)
-	VPMOVZXDQ  (DX), Z4
-	VPXORQ     Z6, Z6, Z6
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      (CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z6
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z6, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z6, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z6, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z6, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, DI
-	VPMOVZXDQ  32(DX), Z4
-	VPXORQ     Z8, Z8, Z8
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      1(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z8
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z8, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z8, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z8, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z8, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x08, R8
-	ORQ        R8, DI
-	VPMOVZXDQ  64(DX), Z4
-	VPXORQ     Z9, Z9, Z9
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      2(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z9
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z9, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z9, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z9, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z9, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x10, R8
-	ORQ        R8, DI
-	VPMOVZXDQ  96(DX), Z4
-	VPXORQ     Z10, Z10, Z10
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      3(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z10
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z10, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z10, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z10, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z10, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x18, R8
-	ORQ        R8, DI
-	VPMOVZXDQ  128(DX), Z4
-	VPXORQ     Z11, Z11, Z11
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      4(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z11
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z11, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z11, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z11, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z11, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x20, R8
-	ORQ        R8, DI
-	VPMOVZXDQ  160(DX), Z4
-	VPXORQ     Z12, Z12, Z12
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      5(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z12
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z12, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z12, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z12, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z12, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x28, R8
-	ORQ        R8, DI
-	VPMOVZXDQ  192(DX), Z4
-	VPXORQ     Z13, Z13, Z13
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      6(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z13
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z13, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z13, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z13, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z13, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x30, R8
-	ORQ        R8, DI
-	VPMOVZXDQ  224(DX), Z4
-	VPXORQ     Z14, Z14, Z14
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      7(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z14
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z14, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z14, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z14, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z14, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x38, R8
-	ORQ        R8, DI
-	ANDQ       DI, (CX)(SI*8)
-	ADDQ       $0x00000100, DX
-	ADDQ       $0x00000001, SI
-	CMPQ       SI, BX
-	JLE        loop10
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
+	PREFETCHT0   2176(DX)
+	PREFETCHT0   2240(DX)
+	VPMOVZXDQ    (DX), Y5
+	VPMOVZXDQ    16(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB (CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, DI
+	VPMOVZXDQ    32(DX), Y5
+	VPMOVZXDQ    48(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 1(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x08, R8
+	ORQ          R8, DI
+	VPMOVZXDQ    64(DX), Y5
+	VPMOVZXDQ    80(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 2(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x10, R8
+	ORQ          R8, DI
+	VPMOVZXDQ    96(DX), Y5
+	VPMOVZXDQ    112(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 3(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x18, R8
+	ORQ          R8, DI
+	VPMOVZXDQ    128(DX), Y5
+	VPMOVZXDQ    144(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 4(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x20, R8
+	ORQ          R8, DI
+	VPMOVZXDQ    160(DX), Y5
+	VPMOVZXDQ    176(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 5(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x28, R8
+	ORQ          R8, DI
+	VPMOVZXDQ    192(DX), Y5
+	VPMOVZXDQ    208(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 6(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x30, R8
+	ORQ          R8, DI
+	VPMOVZXDQ    224(DX), Y5
+	VPMOVZXDQ    240(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 7(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x38, R8
+	ORQ          R8, DI
+	ANDQ         DI, (CX)(SI*8)
+	ADDQ         $0x00000100, DX
+	ADDQ         $0x00000001, SI
+	CMPQ         SI, BX
+	JLE          loop10
 
 done12:
 	VZEROUPPER
@@ -4214,225 +4529,329 @@ wider9:
 	JGT  done15
 
 loop13:
-	PREFETCHT0 2048(DX)
-	PREFETCHT0 2112(DX)
-	PREFETCHT0 2176(DX)
-	PREFETCHT0 2240(DX)
-	PREFETCHT0 2304(DX)
-	PREFETCHT0 2368(DX)
-	PREFETCHT0 2432(DX)
-	PREFETCHT0 2496(DX)
-	VMOVUPS    (DX), Z4
-	VPXORQ     Z6, Z6, Z6
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      (CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z6
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z6, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z6, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z6, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z6, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, DI
-	VMOVUPS    64(DX), Z4
-	VPXORQ     Z8, Z8, Z8
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      1(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z8
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z8, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z8, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z8, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z8, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x08, R8
-	ORQ        R8, DI
-	VMOVUPS    128(DX), Z4
-	VPXORQ     Z9, Z9, Z9
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      2(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z9
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z9, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z9, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z9, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z9, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x10, R8
-	ORQ        R8, DI
-	VMOVUPS    192(DX), Z4
-	VPXORQ     Z10, Z10, Z10
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      3(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z10
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z10, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z10, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z10, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z10, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x18, R8
-	ORQ        R8, DI
-	VMOVUPS    256(DX), Z4
-	VPXORQ     Z11, Z11, Z11
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      4(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z11
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z11, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z11, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z11, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z11, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x20, R8
-	ORQ        R8, DI
-	VMOVUPS    320(DX), Z4
-	VPXORQ     Z12, Z12, Z12
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      5(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z12
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z12, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z12, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z12, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z12, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x28, R8
-	ORQ        R8, DI
-	VMOVUPS    384(DX), Z4
-	VPXORQ     Z13, Z13, Z13
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      6(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z13
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z13, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z13, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z13, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z13, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x30, R8
-	ORQ        R8, DI
-	VMOVUPS    448(DX), Z4
-	VPXORQ     Z14, Z14, Z14
-	VPADDQ     Z1, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z5
-	VPXORQ     Z5, Z4, Z4
-	VPMULLQ    Z2, Z4, Z4
-	VPSRLVQ    Z3, Z4, Z5
-	KMOVB      7(CX)(SI*8), K1
-	VPGATHERQQ (AX)(Z5*8), K1, Z14
-	VMOVDQA64  Z0, Z7
-	VPSRLQ     $0x10, Z4, Z5
-	VPRORVQ    Z5, Z14, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x16, Z4, Z5
-	VPRORVQ    Z5, Z14, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x1c, Z4, Z5
-	VPRORVQ    Z5, Z14, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPSRLQ     $0x22, Z4, Z5
-	VPRORVQ    Z5, Z14, Z5
-	VPANDQ     Z5, Z7, Z7
-	VPTESTMQ   Z7, Z7, K1
-	KMOVB      K1, R8
-	SHLQ       $0x38, R8
-	ORQ        R8, DI
-	ANDQ       DI, (CX)(SI*8)
-	ADDQ       $0x00000200, DX
-	ADDQ       $0x00000001, SI
-	CMPQ       SI, BX
-	JLE        loop13
+	PREFETCHT0   2048(DX)
+	PREFETCHT0   2112(DX)
+	PREFETCHT0   2176(DX)
+	PREFETCHT0   2240(DX)
+	PREFETCHT0   2304(DX)
+	PREFETCHT0   2368(DX)
+	PREFETCHT0   2432(DX)
+	PREFETCHT0   2496(DX)
+	VMOVUPS      (DX), Y5
+	VMOVUPS      32(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB (CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, DI
+	VMOVUPS      64(DX), Y5
+	VMOVUPS      96(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 1(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x08, R8
+	ORQ          R8, DI
+	VMOVUPS      128(DX), Y5
+	VMOVUPS      160(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 2(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x10, R8
+	ORQ          R8, DI
+	VMOVUPS      192(DX), Y5
+	VMOVUPS      224(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 3(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x18, R8
+	ORQ          R8, DI
+	VMOVUPS      256(DX), Y5
+	VMOVUPS      288(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 4(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x20, R8
+	ORQ          R8, DI
+	VMOVUPS      320(DX), Y5
+	VMOVUPS      352(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 5(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x28, R8
+	ORQ          R8, DI
+	VMOVUPS      384(DX), Y5
+	VMOVUPS      416(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 6(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x30, R8
+	ORQ          R8, DI
+	VMOVUPS      448(DX), Y5
+	VMOVUPS      480(DX), Y6
+	VPXOR        Y8, Y8, Y8
+	VPADDQ       Y0, Y5, Y5
+	VPADDQ       Y0, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      Y3, Y5, Y5
+	VPADDD       Y5, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPMULLD      Y2, Y7, Y7
+	VPSRLD       $0x0f, Y7, Y5
+	VPXOR        Y5, Y7, Y7
+	VPMULLD      Y3, Y7, Y7
+	VPSRLVD      Y1, Y7, Y5
+	VPBROADCASTB 7(CX)(SI*8), Y6
+	VPSLLVD      Y4, Y6, Y6
+	VPGATHERDD   Y6, (AX)(Y5*4), Y8
+	VPMULLD      Y2, Y7, Y7
+	VPCMPEQD     Y8, Y8, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VPSRLD       $0x1b, Y7, Y5
+	VPSLLD       $0x05, Y7, Y7
+	VPSLLVD      Y5, Y8, Y5
+	VPAND        Y5, Y6, Y6
+	VMOVMSKPS    Y6, R8
+	SHLQ         $0x38, R8
+	ORQ          R8, DI
+	ANDQ         DI, (CX)(SI*8)
+	ADDQ         $0x00000200, DX
+	ADDQ         $0x00000001, SI
+	CMPQ         SI, BX
+	JLE          loop13
 
 done15:
 	VZEROUPPER

@@ -64,35 +64,43 @@ func keepIn[T offset](m Mask, offsets []T, w window, members Mask, firstBit uint
 	}
 }
 
-// Bloom is a Bloom filter that keeps the four bits of a value in one word, so
-// that a test reads memory once. Its length is a power of two, from 2 to 1<<24.
+// Bloom is a Bloom filter that keeps the four bits of a value in half a word, so that
+// a test reads memory once and a vector holds eight. Its length is a power of two, up to 1<<24.
 type Bloom []uint64
 
-const bloomMultiplier = 0x9E3779B97F4A7C15
+// Odd constants with well-spread bits.
+const bloomMixA, bloomMixB = 0x9e3779b1, 0x85ebca6b
 
-// shift leaves the top bits of a hash, which choose its word.
-func (b Bloom) shift() uint { return uint(bits.LeadingZeros64(uint64(len(b) - 1))) }
+// halves returns the filter's parts, and the shift that leaves the top bits of a hash to choose one.
+func (b Bloom) halves() (halves []uint32, shift uint) {
+	return view[uint32](b), uint(bits.LeadingZeros32(uint32(2*len(b)-1))) & 31
+}
 
-func bloomHash(x int64) uint64 { return (uint64(x) ^ uint64(x)>>32) * bloomMultiplier }
+func bloomHash(x int64) uint32 {
+	hash := (uint32(x) + uint32(x>>32)*bloomMixB) * bloomMixA
+	return (hash ^ hash>>15) * bloomMixB
+}
 
-func bloomBits(hash uint64) uint64 {
-	return 1<<(hash>>16&63) | 1<<(hash>>22&63) | 1<<(hash>>28&63) | 1<<(hash>>34&63)
+func bloomBits(hash uint32) uint32 {
+	const top = 1 << 31
+	hash *= bloomMixA
+	return top>>(hash>>27) | top>>(hash>>22&31) | top>>(hash>>17&31) | top>>(hash>>12&31)
 }
 
 // AddAll puts values in the filter.
 func (b Bloom) AddAll(values []int64) {
-	shift := b.shift() & 63
+	filter, shift := b.halves()
 	var offsets [256]uint64
 	for part := range slices.Chunk(values, len(offsets)) {
 		if !b.Cached() {
 			for i, x := range part {
-				offsets[i] = bloomHash(x) >> shift * 8
+				offsets[i] = uint64(bloomHash(x)>>shift) * 4
 			}
 			Prefetch(unsafe.Pointer(&b[0]), offsets[:len(part)])
 		}
 		for _, x := range part {
 			hash := bloomHash(x)
-			b[hash>>shift] |= bloomBits(hash)
+			filter[hash>>shift] |= bloomBits(hash)
 		}
 	}
 }
@@ -101,10 +109,10 @@ func (b Bloom) AddAll(values []int64) {
 func (b Bloom) Cached() bool { return len(b) <= 1<<16 }
 
 // KeepLikely clears the bits of the rows whose value is surely not in the filter.
-func (m Mask) KeepLikely(s Ints, filter Bloom) {
-	shift := filter.shift() & 63
+func (m Mask) KeepLikely(s Ints, b Bloom) {
+	filter, shift := b.halves()
 	var values [64]int64
-	for i, n := likelyBulk(m[:s.Len()/64], s, filter), s.Len(); i < len(m); i++ {
+	for i, n := likelyBulk(m[:s.Len()/64], s, b), s.Len(); i < len(m); i++ {
 		xs := values[:min(64, n-i*64)]
 		s.Slice(i*64, n).Widen(xs)
 		var word uint64

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
-	"strconv"
 	"time"
 
 	"github.com/sqlc-gen/sqlc-gen/bench/internal/report"
@@ -23,16 +23,17 @@ func (t timing) print(name string) {
 }
 
 func compareWithDuckDB(ctx context.Context, w *workload) error {
-	product, err := w.openProduct(ctx)
+	dir, err := os.MkdirTemp("", "compare")
 	if err != nil {
 		return err
 	}
-	duck, err := w.openDuck(ctx)
+	defer os.RemoveAll(dir)
+	duck, err := w.openDuck(ctx, dir)
 	if err != nil {
 		return err
 	}
 	defer duck.Close()
-	sizes, err := cachedSizes(ctx, product, duck)
+	product, err := w.openProduct(ctx)
 	if err != nil {
 		return err
 	}
@@ -57,7 +58,6 @@ func compareWithDuckDB(ctx context.Context, w *workload) error {
 	}
 	total.print("Total")
 	report.Row("Geometric mean", "", "", "", report.Times(report.GeometricMean(ratios)))
-	fmt.Print(sizes)
 	if disagreements != nil || *chart == "" {
 		return disagreements
 	}
@@ -99,39 +99,22 @@ func timeQuery(ctx context.Context, q *rig.Query, duck rig.Duck, sql string) (be
 	if err := duck.Run(ctx, "PREPARE timed AS "+sql); err != nil {
 		return best, err
 	}
-	measure := func(least *time.Duration, run func() error) {
-		runtime.GC()
-		start := time.Now()
-		err = errors.Join(err, run())
-		if elapsed := time.Since(start); *least == 0 || elapsed < *least {
-			*least = elapsed
-		}
-	}
 	for i := 0; i < *runs && err == nil; i++ {
-		measure(&best.compiled, func() error { return q.Run(ctx, engine.On, nil) })
-		measure(&best.interpreted, func() error { return q.Run(ctx, engine.Off, nil) })
-		measure(&best.duck, func() error { return duck.Run(ctx, "EXECUTE timed") })
+		err = errors.Join(
+			lower(&best.compiled, func() error { return q.Run(ctx, engine.On, nil) }),
+			lower(&best.interpreted, func() error { return q.Run(ctx, engine.Off, nil) }),
+			lower(&best.duck, func() error { return duck.Run(ctx, "EXECUTE timed") }))
 	}
 	return best, err
 }
 
-// cachedSizes returns a paragraph on the memory that the tables take, if they are cached.
-func cachedSizes(ctx context.Context, product *rig.Product, duck rig.Duck) (string, error) {
-	if *parquet {
-		return "", nil
+// lower times a run, and keeps the least time.
+func lower(least *time.Duration, run func() error) error {
+	runtime.GC()
+	start := time.Now()
+	err := run()
+	if elapsed := time.Since(start); *least == 0 || elapsed < *least {
+		*least = elapsed
 	}
-	tables, err := product.Answer(ctx, engine.Off, "SHOW TABLES")
-	if err != nil {
-		return "", err
-	}
-	var ours, theirs int64
-	for _, row := range tables.Rows {
-		bytes, err := strconv.ParseInt(row[len(row)-1], 10, 64)
-		if err != nil {
-			return "", err
-		}
-		ours += bytes
-	}
-	err = duck.QueryRowContext(ctx, "SELECT CAST(sum(memory_usage_bytes) AS BIGINT) FROM duckdb_memory() WHERE tag IN ('IN_MEMORY_TABLE', 'BASE_TABLE', 'OVERFLOW_STRINGS')").Scan(&theirs)
-	return fmt.Sprintf("\nThe cached tables take %s MB, and DuckDB's %s MB.\n", report.Megabytes(ours), report.Megabytes(theirs)), err
+	return err
 }

@@ -118,9 +118,6 @@ func (w *workload) title() string {
 	if *shuffled {
 		parts = append(parts, "shuffled rows and sparse keys")
 	}
-	if !*costModel {
-		parts = append(parts, "cost model off")
-	}
 	return strings.Join(parts, ", ")
 }
 
@@ -138,7 +135,7 @@ func (w *workload) setUp() string {
 	if !*parquet {
 		declare += "CACHE TABLE $table;\n"
 	}
-	return fmt.Sprintf("SET threads = %d; SET cost_model = %t;\n", *threads, *costModel) + w.forEachTable(declare)
+	return fmt.Sprintf("SET threads = %d;\n", *threads) + w.forEachTable(declare)
 }
 
 func (w *workload) openProduct(ctx context.Context) (*rig.Product, error) {
@@ -146,7 +143,8 @@ func (w *workload) openProduct(ctx context.Context) (*rig.Product, error) {
 	return product, product.Run(ctx, w.setUp())
 }
 
-func (w *workload) openDuck(ctx context.Context) (rig.Duck, error) {
+// openDuck keeps the tables in a database file in dir. DuckDB compresses those, and is faster on them than on tables in memory.
+func (w *workload) openDuck(ctx context.Context, dir string) (rig.Duck, error) {
 	duck, err := rig.OpenDuck(*threads)
 	if err != nil {
 		return duck, err
@@ -155,5 +153,6 @@ func (w *workload) openDuck(ctx context.Context) (rig.Duck, error) {
 	if *parquet {
 		declare = "CREATE VIEW $table AS FROM $path;"
 	}
-	return duck, duck.Run(ctx, w.forEachTable(declare))
+	attach := "ATTACH " + rig.Quote(filepath.Join(dir, "stored.duckdb")) + "; USE stored;"
+	return duck, duck.Run(ctx, attach+w.forEachTable(declare)+"CHECKPOINT")
 }
