@@ -59,7 +59,7 @@ func newIntFilter(q *query, account *mem.Account, column *vec.Vector) *keyFilter
 	span := uint64(hi - lo)
 	switch {
 	case f.full:
-	case span < maxBitmapBits(len(keys)) && q.Budget.Fits(int64(span/8)):
+	case span < maxBitmapBits(keys) && q.Budget.Fits(int64(span/8)):
 		set := simd.Mask(setBits(q, account, int(span/64+1), keys, func(words []uint64, keys []int64) {
 			(&simd.Bitmap{Min: lo, Max: hi, Bits: words}).AddAll(keys)
 		}))
@@ -74,9 +74,14 @@ func newIntFilter(q *query, account *mem.Account, column *vec.Vector) *keyFilter
 }
 
 // maxBitmapBits allows a bitmap that stays in cache and is quick to clear, or else is no larger than the keys.
-func maxBitmapBits(keys int) uint64 {
-	const cached, bitsPerKey = 1 << 23, 1 << 17
-	return min(max(min(uint64(keys)*bitsPerKey, cached), uint64(keys)*64), math.MaxInt32)
+// Keys that come in order allow more, as the other side's then likely do too, and read it from end to end.
+func maxBitmapBits(keys []int64) uint64 {
+	const cached, bitsPerKey, telling = 1 << 23, 1 << 17, 64
+	n, large := uint64(len(keys)), uint64(64)
+	if n > telling && slices.IsSorted(keys[:telling]) {
+		large = 1024
+	}
+	return min(max(min(n*bitsPerKey, cached), n*large), math.MaxInt32)
 }
 
 // setBits returns the words in which add has set bits for all keys. Threads fill copies, which are then united.
