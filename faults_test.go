@@ -90,7 +90,7 @@ func TestFaultsWhileSpilling(t *testing.T) {
 	must(t, s.Exec(t.Context(), "CREATE TABLE t AS SELECT i, i % 97 g, i * 7919 % 1000003 k, 'text ' || i * 31 % 9001 s FROM range(12000) r(i)"))
 	for name, sql := range spillers {
 		t.Run(name, func(t *testing.T) {
-			syntax, err := parseOne(sql)
+			syntax, err := parseOne(t.Context(), sql)
 			must(t, err)
 			query, dir := &planner.Prepared{Syntax: syntax}, t.TempDir()
 			want, err := runWithin(t.Context(), s, query, new(mem.Budget))
@@ -183,7 +183,11 @@ func TestEndlessQueriesCanBeCancelled(t *testing.T) {
 			dir, ctx := t.TempDir(), &impatient{}
 			ctx.Context, ctx.cancel = context.WithCancel(t.Context())
 			ctx.left.Store(300)
-			if err := s.Exec(ctx, strings.ReplaceAll(sql, "$TMP", dir)); !errors.Is(err, context.Canceled) {
+			planned, err := s.Prepare(t.Context(), strings.ReplaceAll(sql, "$TMP", dir))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if err := planned.Query().Exec(ctx); !errors.Is(err, context.Canceled) {
 				t.Errorf("got %v", err)
 			}
 			if late := -ctx.left.Load(); late > 10 {
@@ -194,6 +198,23 @@ func TestEndlessQueriesCanBeCancelled(t *testing.T) {
 			}
 			wantNoGoroutineIn(t, "runtime/exec.(*query)")
 		})
+	}
+}
+
+func TestPlanningCanBeCancelledAtAnyPoint(t *testing.T) {
+	const sql = `WITH t AS (SELECT range AS k, range % 7 AS g FROM range(100))
+		SELECT a.g, count(DISTINCT b.k) FROM t a JOIN t b USING (k) WHERE a.k > (SELECT avg(k) FROM t WHERE g = a.g) GROUP BY ROLLUP (1)`
+	s := newSession(t, Config{Codegen: CodegenOff})
+	for questions := int64(1); ; questions += 1 + questions/16 {
+		ctx := &impatient{}
+		ctx.Context, ctx.cancel = context.WithCancel(t.Context())
+		ctx.left.Store(questions)
+		switch _, err := s.Prepare(ctx, sql); {
+		case ctx.left.Load() > 0 && err == nil && questions > 1000:
+			return
+		case !errors.Is(err, context.Canceled):
+			t.Fatalf("cancelled at question %d: got %v", questions, err)
+		}
 	}
 }
 

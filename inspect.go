@@ -29,7 +29,7 @@ func (s *Session) Inspect(ctx context.Context, sql *Script, args program.Args, m
 				return err
 			}
 		}
-		inspection, err := q.Inspect(run)
+		inspection, err := q.Inspect(ctx, run)
 		if err == nil {
 			inspection.Name, inspection.SQL = titleOf(statement), unnamed(statement).Pos().Text()
 			all = append(all, inspection)

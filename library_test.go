@@ -265,7 +265,7 @@ func TestPluginQueries(t *testing.T) {
 	if testing.Short() || builder.engine.Children {
 		t.Skip("needs to build and load a plugin")
 	}
-	source, err := Parse("q.sql", "-- name: Tags\nSELECT tag || '!' FROM t WHERE n > :least")
+	source, err := Parse(t.Context(), "q.sql", "-- name: Tags\nSELECT tag || '!' FROM t WHERE n > :least")
 	must(t, err)
 	must(t, builder.Build(t.Context(), source, BuildOptions{Output: path, Plugin: true}))
 	plugin, err := newSession(t, given("b.csv", "n,tag\n1,b\n2,c\n")).LoadPlugin(path)

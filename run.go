@@ -71,7 +71,7 @@ func (s *Session) RunStream(ctx context.Context, name string, stream io.Reader, 
 		} else if err != nil {
 			return err
 		}
-		statements, err := ast.Parse(source)
+		statements, err := ast.Parse(ctx, source)
 		if err == nil {
 			err = s.Run(ctx, &Script{name, statements}, call)
 		}

@@ -1,6 +1,7 @@
 package sqlcgen
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -17,8 +18,8 @@ type Script struct {
 }
 
 // Parse reads the statements of sql. Name stands for its file in errors.
-func Parse(name, sql string) (*Script, error) {
-	statements, err := ast.Parse(&diag.Source{Name: name, Text: sql})
+func Parse(ctx context.Context, name, sql string) (*Script, error) {
+	statements, err := ast.Parse(ctx, &diag.Source{Name: name, Text: sql})
 	if err != nil {
 		return nil, err
 	}

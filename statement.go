@@ -23,7 +23,7 @@ func (s *Session) Exec(ctx context.Context, sql string, args ...any) error {
 			return s.Query(sql, args...).Exec(ctx)
 		}
 	}
-	parsed, err := Parse(inlineName, sql)
+	parsed, err := Parse(ctx, inlineName, sql)
 	if err == nil {
 		err = s.Run(ctx, parsed, call)
 	}
@@ -34,7 +34,7 @@ func (s *Session) Exec(ctx context.Context, sql string, args ...any) error {
 // those made by sql.Named to :name and $name. A slice goes to IN (:name), and nil is NULL.
 // A string is read as the type that its place calls for; no value is rounded to fit an exact type.
 func (s *Session) Query(sql string, args ...any) Query {
-	syntax, err := parseOne(sql)
+	syntax, err := parseOne(context.Background(), sql)
 	if err != nil {
 		return Query{err: err}
 	}
@@ -46,8 +46,8 @@ func (s *Session) QueryTree(statement ast.Statement, args ...any) Query {
 	return newQuery(&Statement{session: s, template: planner.Template{Syntax: statement}}, args)
 }
 
-func parseOne(sql string) (ast.Statement, error) {
-	parsed, err := Parse(inlineName, sql)
+func parseOne(ctx context.Context, sql string) (ast.Statement, error) {
+	parsed, err := Parse(ctx, inlineName, sql)
 	if err != nil {
 		return nil, exported(err)
 	}
@@ -67,7 +67,7 @@ type Statement struct {
 
 // Prepare checks and plans one statement.
 func (s *Session) Prepare(ctx context.Context, sql string) (*Statement, error) {
-	syntax, err := parseOne(sql)
+	syntax, err := parseOne(ctx, sql)
 	if err != nil {
 		return nil, err
 	}

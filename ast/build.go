@@ -1,6 +1,7 @@
 package ast
 
 import (
+	"context"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +14,7 @@ import (
 
 // builder turns the parse tree of one statement into nodes.
 type builder struct {
+	ctx        context.Context
 	source     *diag.Source
 	tokens     []token
 	annotation *token  // the name comment above the statement
@@ -44,6 +46,7 @@ func firstKind(c rule) int { return c.GetStart().GetTokenType() }
 
 // descend accounts for levels of the tree that are about to be built. Defer ascend with its result.
 func (b *builder) descend(c rule, levels int) int {
+	stopIfDone(b.ctx)
 	if b.depth += levels; b.depth > MaxDepth {
 		b.fail(b.loc(c), "operators, joins and subqueries nest deeper than the limit of %d", MaxDepth)
 	}

@@ -1,6 +1,7 @@
 package ast
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -20,6 +21,12 @@ func catch(err *error) {
 		*err = r.err
 	default:
 		panic(r)
+	}
+}
+
+func stopIfDone(ctx context.Context) {
+	if err := ctx.Err(); err != nil {
+		panic(abort{err})
 	}
 }
 

@@ -1,6 +1,7 @@
 package ast
 
 import (
+	"context"
 	"iter"
 	"maps"
 	"slices"
@@ -76,13 +77,18 @@ func (s *byteStream) LA(k int) int {
 // tokenStream feeds the parser a list of tokens that ends with EOF.
 type tokenStream struct {
 	antlr.TokenStream
+	ctx    context.Context
 	tokens []token
 	next   int
 	// furthest is the last token that was looked at, which is where a syntax error lies.
 	furthest int
 }
 
-func (s *tokenStream) Consume()       { s.next++ }
+func (s *tokenStream) Consume() {
+	stopIfDone(s.ctx)
+	s.next++
+}
+
 func (s *tokenStream) Index() int     { return s.next }
 func (s *tokenStream) Seek(index int) { s.next = index }
 func (s *tokenStream) Mark() int      { return 0 }

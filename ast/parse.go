@@ -1,6 +1,7 @@
 package ast
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,16 +13,16 @@ import (
 )
 
 // Parse reads statements that are separated by semicolons, and stops at the first error.
-func Parse(source *diag.Source) (statements []Statement, err error) {
+func Parse(ctx context.Context, source *diag.Source) (statements []Statement, err error) {
 	defer catch(&err)
-	b := &builder{source: source}
+	b := &builder{ctx: ctx, source: source}
 	finish := func(end token) {
 		if len(b.tokens) > 0 {
 			statements = append(statements, b.named(b.wholeStatement(parse(b, end, (*grammar.SQLParser).WholeStatement))))
 		} else if b.annotation != nil {
 			b.fail(b.tokenLoc(b.annotation), "this name has no statement below it")
 		}
-		*b = builder{source: source, tokens: b.tokens[:0]}
+		*b = builder{ctx: ctx, source: source, tokens: b.tokens[:0]}
 	}
 	for t := range lex(source.Text) {
 		if t.kind == grammar.SQLParserSEMICOLON {
@@ -49,7 +50,7 @@ func ParseType(source *diag.Source) (_ *Type, err error) {
 }
 
 func readAll(source *diag.Source) *builder {
-	b := &builder{source: source}
+	b := &builder{ctx: context.Background(), source: source}
 	for t := range lex(source.Text) {
 		b.add(t)
 	}
@@ -58,6 +59,7 @@ func readAll(source *diag.Source) *builder {
 
 // add takes the next token of the statement.
 func (b *builder) add(t token) {
+	stopIfDone(b.ctx)
 	switch {
 	case t.kind == grammar.SQLParserLINE_COMMENT && len(b.tokens) == 0 && annotationStart.MatchString(t.in(b.source.Text)):
 		if b.annotation != nil {
@@ -102,7 +104,7 @@ func parse[Tree any](b *builder, end token, rule func(*grammar.SQLParser) Tree) 
 
 func attempt[Tree any](b *builder, mode int, rule func(*grammar.SQLParser) Tree) (_ Tree, err error) {
 	defer catch(&err)
-	input := &tokenStream{tokens: b.tokens}
+	input := &tokenStream{ctx: b.ctx, tokens: b.tokens}
 	parser := grammar.NewSQLParser(input)
 	parser.RemoveErrorListeners()
 	parser.SetErrorHandler(&bail{antlr.NewDefaultErrorStrategy(), b, input})

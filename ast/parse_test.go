@@ -59,7 +59,7 @@ func dump(v reflect.Value) string {
 }
 
 func TestStatements(t *testing.T) {
-	statements, err := Parse(source(readFile(t, "testdata/statements.sql")))
+	statements, err := Parse(t.Context(), source(readFile(t, "testdata/statements.sql")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,7 +95,7 @@ func TestValidSQLNeedsNoLLRetry(t *testing.T) {
 
 func TestEveryKeywordCanBeAnAlias(t *testing.T) {
 	for _, word := range Keywords() {
-		if _, err := Parse(source(fmt.Sprintf("SELECT t.%s AS %[1]s, :%[1]s", word))); err != nil {
+		if _, err := Parse(t.Context(), source(fmt.Sprintf("SELECT t.%s AS %[1]s, :%[1]s", word))); err != nil {
 			t.Error(err)
 		}
 	}
@@ -136,7 +136,7 @@ func TestErrors(t *testing.T) {
 		{"SELECT " + repeat("+", MaxTokens), `more tokens than the limit`},
 		{"SELECT '" + repeat("a", MaxStatementBytes) + "'", `1:1: statement is longer than the limit`},
 	} {
-		if _, err := Parse(source(c.sql)); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := Parse(t.Context(), source(c.sql)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.60s\n got %v\nwant %s", c.sql, err, c.want)
 		}
 	}
@@ -150,7 +150,7 @@ func FuzzParse(f *testing.F) {
 		f.Add("SELECT " + c.sql)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		statements, err := Parse(source(text))
+		statements, err := Parse(t.Context(), source(text))
 		if err != nil {
 			if placed, ok := errors.AsType[*diag.Error](err); !ok || !strings.HasPrefix(placed.Error(), "q.sql:") {
 				t.Fatalf("error has no position: %v", err)
@@ -172,7 +172,7 @@ func BenchmarkParse(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := Parse(source(c.sql)); err != nil {
+				if _, err := Parse(b.Context(), source(c.sql)); err != nil {
 					b.Fatal(err)
 				}
 			}

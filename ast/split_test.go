@@ -51,7 +51,7 @@ func TestSplitterAgreesWithLexer(t *testing.T) {
 }
 
 func TestSplitterKeepsPositions(t *testing.T) {
-	_, err := Parse(split(t, "SELECT 1;\nSELECT 'é'; SELECT 2; SELECT )")[3])
+	_, err := Parse(t.Context(), split(t, "SELECT 1;\nSELECT 'é'; SELECT 2; SELECT )")[3])
 	if want := "q.sql:2:30: "; err == nil || !strings.HasPrefix(err.Error(), want) {
 		t.Errorf("got %v, want an error at %s", err, want)
 	}

@@ -70,10 +70,10 @@ func must[T any](v T, err error) T {
 func TestGoldenSource(t *testing.T) {
 	for _, path := range must(filepath.Glob("testdata/*.sql")) {
 		name := strings.TrimSuffix(filepath.Base(path), ".sql")
-		statements := must(ast.Parse(&diag.Source{Name: path, Text: string(must(os.ReadFile(path)))}))
-		bound := must(bind.Query(statements[0].(*ast.Query), testCatalog(), bind.Options{}))
+		statements := must(ast.Parse(t.Context(), &diag.Source{Name: path, Text: string(must(os.ReadFile(path)))}))
+		bound := must(bind.Query(t.Context(), statements[0].(*ast.Query), testCatalog(), bind.Options{}))
 		f := NewFile("golden", RuntimePath)
-		f.Plan(exported(name), physical.New(must(optimize.Optimize(bound, optimize.Options{Check: true}))))
+		f.Plan(exported(name), physical.New(must(optimize.Optimize(t.Context(), bound, optimize.Options{Check: true}))))
 		got, golden := string(must(f.Source())), filepath.Join("internal", "golden", name+".go")
 		if *update {
 			if err := os.WriteFile(golden, []byte(got), 0o644); err != nil {

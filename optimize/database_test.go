@@ -49,9 +49,9 @@ func must[T any](x T, err error) T {
 
 var testDatabase = sync.OnceValue(func() database {
 	db := database{}
-	for _, statement := range must(ast.Parse(&diag.Source{Text: string(must(os.ReadFile("testdata/tables.sql")))})) {
+	for _, statement := range must(ast.Parse(context.Background(), &diag.Source{Text: string(must(os.ReadFile("testdata/tables.sql")))})) {
 		create := statement.(*ast.CreateTable)
-		q := must(Optimize(must(bind.Query(create.As, db, bind.Options{})), Options{Check: true}))
+		q := must(Optimize(context.Background(), must(bind.Query(context.Background(), create.As, db, bind.Options{})), Options{Check: true}))
 		builder := store.NewBuilder(q.Fields(), nil)
 		if err := db.run(q, builder); err != nil {
 			panic(err)
@@ -70,11 +70,11 @@ func (db database) run(q *logical.Query, out vec.Sink) error {
 
 func (db database) bind(t testing.TB, sql string) *logical.Query {
 	t.Helper()
-	statements, err := ast.Parse(&diag.Source{Name: "query", Text: sql})
+	statements, err := ast.Parse(context.Background(), &diag.Source{Name: "query", Text: sql})
 	if err != nil {
 		t.Fatal(err)
 	}
-	q, err := bind.Query(statements[0].(*ast.Query), db, bind.Options{})
+	q, err := bind.Query(context.Background(), statements[0].(*ast.Query), db, bind.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -84,7 +84,7 @@ func (db database) bind(t testing.TB, sql string) *logical.Query {
 func (db database) optimize(t testing.TB, sql string, options Options) *logical.Query {
 	t.Helper()
 	options.Check = true
-	q, err := Optimize(db.bind(t, sql), options)
+	q, err := Optimize(t.Context(), db.bind(t, sql), options)
 	if err != nil {
 		t.Fatalf("%s\n%v", sql, err)
 	}

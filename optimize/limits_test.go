@@ -39,7 +39,7 @@ func TestLargeQueriesStayInProportion(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			const allowance = 30_000
 			bound := testDatabase().bind(t, sql)
-			q := must(Optimize(bound, Options{}))
+			q := must(Optimize(t.Context(), bound, Options{}))
 			if err := errors.Join(checkPlan(q.Root, q.Output), checkLowered(q.Root)); err != nil {
 				t.Fatal(err)
 			}
@@ -54,7 +54,7 @@ func BenchmarkLargeQueries(b *testing.B) {
 	for name, sql := range largeQueries {
 		b.Run(name, func(b *testing.B) {
 			for q := testDatabase().bind(b, sql); b.Loop(); {
-				must(Optimize(q, Options{}))
+				must(Optimize(b.Context(), q, Options{}))
 			}
 		})
 	}

@@ -11,6 +11,7 @@
 package optimize
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/sqlc-gen/sqlc-gen/logical"
@@ -30,11 +31,11 @@ type Options struct {
 
 // Optimize returns an equivalent query without outer references, grouping sets,
 // hints or DISTINCT aggregates. Its output columns are those of q.
-func Optimize(q *logical.Query, options Options) (*logical.Query, error) {
+func Optimize(ctx context.Context, q *logical.Query, options Options) (*logical.Query, error) {
 	ids := *q.IDs
 	result := *q
 	result.IDs = &ids
-	o := &optimizer{Options: options, ids: &ids, output: q.Output, settled: map[visit]bool{}, reordered: map[logical.Node]logical.Node{}}
+	o := &optimizer{Options: options, ctx: ctx, ids: &ids, output: q.Output, settled: map[visit]bool{}, reordered: map[logical.Node]logical.Node{}}
 	if err := o.check("binding", q.Root); err != nil {
 		return nil, err
 	}
@@ -55,6 +56,7 @@ func Optimize(q *logical.Query, options Options) (*logical.Query, error) {
 // optimizer is what the rules of one query share.
 type optimizer struct {
 	Options
+	ctx    context.Context
 	ids    *logical.IDs
 	output []*logical.Column
 	// settled remembers the subtrees in which a rule found nothing to do.
@@ -116,7 +118,11 @@ func (o *optimizer) run(b batch, plan logical.Node) (logical.Node, error) {
 				o.estimator.study(plan, o.output)
 			}
 			before := plan
-			if plan = o.transform(r, plan); plan == before {
+			plan = o.transform(r, plan)
+			if err := o.ctx.Err(); err != nil {
+				return before, err
+			}
+			if plan == before {
 				continue
 			}
 			if last = r.name; o.Trace != nil {
@@ -140,12 +146,12 @@ func (o *optimizer) run(b batch, plan logical.Node) (logical.Node, error) {
 func (o *optimizer) normalized(plan logical.Node) logical.Node {
 	quiet := *o
 	quiet.Options = Options{}
-	plan, _ = quiet.run(toFixedPoint(normalize), plan) // only a check fails
+	plan, _ = quiet.run(toFixedPoint(normalize), plan) // the caller too will see that it is cancelled
 	return plan
 }
 
 func (o *optimizer) transform(r *rule, n logical.Node) (result logical.Node) {
-	if o.settled[visit{r, n}] {
+	if o.settled[visit{r, n}] || o.ctx.Err() != nil {
 		return n
 	}
 	descend := func(in logical.Node) logical.Node { return o.transform(r, in) }

@@ -54,7 +54,7 @@ func benchCommand(process *program.Process) *cobra.Command {
 		if err := o.checkPage(*page); err != nil {
 			return err
 		}
-		script, err := o.script()
+		script, err := o.script(command.Context())
 		if err != nil {
 			return err
 		}

@@ -37,7 +37,7 @@ func buildCommand(process *program.Process) *cobra.Command {
 		if build.Target, err = parseTarget(*target); err != nil {
 			return err
 		}
-		script, err := o.script()
+		script, err := o.script(command.Context())
 		if err != nil {
 			return err
 		}

@@ -42,7 +42,7 @@ func completeScript(command *cobra.Command, args []string, _ string) ([]string, 
 	}
 	var names []string
 	text, _ := os.ReadFile(args[0]) // a missing script has no names
-	if script, err := sqlcgen.Parse(args[0], string(text)); err == nil && len(args) == 1 {
+	if script, err := sqlcgen.Parse(command.Context(), args[0], string(text)); err == nil && len(args) == 1 {
 		for _, statement := range script.Statements {
 			if named, ok := statement.(*ast.Named); ok {
 				names = append(names, named.Name.Name)

@@ -36,7 +36,7 @@ func explainCommand(process *program.Process) *cobra.Command {
 		if !slices.Contains(explainModes, *mode) {
 			return program.Usagef("there is no mode %q; the modes are %s", *mode, strings.Join(explainModes, ", "))
 		}
-		script, err := o.script()
+		script, err := o.script(command.Context())
 		if err != nil {
 			return err
 		}

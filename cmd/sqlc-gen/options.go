@@ -84,7 +84,7 @@ func (o *options) open() (name string, sql io.ReadCloser, err error) {
 }
 
 // script returns the whole script, or the named statement and its set-up, after the statements of --init.
-func (o *options) script() (*sqlcgen.Script, error) {
+func (o *options) script(ctx context.Context) (*sqlcgen.Script, error) {
 	name, sql, err := o.open()
 	if err != nil {
 		return nil, err
@@ -93,11 +93,11 @@ func (o *options) script() (*sqlcgen.Script, error) {
 	if err = errors.Join(err, sql.Close()); err != nil {
 		return nil, err
 	}
-	script, err := sqlcgen.Parse(name, string(text))
+	script, err := sqlcgen.Parse(ctx, name, string(text))
 	if err != nil {
 		return nil, err
 	}
-	first, err := o.initScript()
+	first, err := o.initScript(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func (o *options) script() (*sqlcgen.Script, error) {
 	return script.Only(o.statement)
 }
 
-func (o *options) initScript() (*sqlcgen.Script, error) {
+func (o *options) initScript(ctx context.Context) (*sqlcgen.Script, error) {
 	if o.Init == "" {
 		return &sqlcgen.Script{}, nil
 	}
@@ -115,7 +115,7 @@ func (o *options) initScript() (*sqlcgen.Script, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sqlcgen.Parse(o.Init, string(text))
+	return sqlcgen.Parse(ctx, o.Init, string(text))
 }
 
 // inSession calls use with a session and a call that follow the flags.

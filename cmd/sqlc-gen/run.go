@@ -43,7 +43,7 @@ func runCommand(process *program.Process) *cobra.Command {
 			case o.statement == "" && o.file == "-":
 				return o.runStream(ctx, session, call, nil)
 			}
-			script, err := o.script()
+			script, err := o.script(ctx)
 			if err == nil {
 				err = o.check(ctx, session, script)
 			}
@@ -58,7 +58,7 @@ func runCommand(process *program.Process) *cobra.Command {
 }
 
 func (o *options) runStream(ctx context.Context, session *sqlcgen.Session, call sqlcgen.Call, handle func(error) error) error {
-	first, err := o.initScript()
+	first, err := o.initScript(ctx)
 	if err == nil {
 		err = session.Run(ctx, first, call)
 	}

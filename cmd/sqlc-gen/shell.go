@@ -28,7 +28,7 @@ func shellCommand(process *program.Process) *cobra.Command {
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		o.file = "-" // so that no table reads what is typed
 		return o.inSession(func(session *sqlcgen.Session, call sqlcgen.Call) error {
-			first, err := o.initScript()
+			first, err := o.initScript(command.Context())
 			if err == nil {
 				err = session.Run(command.Context(), first, call)
 			}

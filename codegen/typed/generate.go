@@ -81,7 +81,7 @@ func analyze(ctx context.Context, config Config) (*generator, error) {
 	return g, nil
 }
 
-func (g *generator) parse(context.Context) error {
+func (g *generator) parse(ctx context.Context) error {
 	for _, path := range g.Files {
 		text, err := os.ReadFile(path)
 		if err != nil {
@@ -92,7 +92,7 @@ func (g *generator) parse(context.Context) error {
 		if f.stem == "" || slices.ContainsFunc(g.files, func(other *file) bool { return strings.EqualFold(other.stem, f.stem) }) {
 			return program.Usagef("%s needs a name of its own, from which to name its Go file", path)
 		}
-		if f.statements, err = ast.Parse(&diag.Source{Name: path, Text: string(text)}); err != nil {
+		if f.statements, err = ast.Parse(ctx, &diag.Source{Name: path, Text: string(text)}); err != nil {
 			return err
 		}
 		g.files = append(g.files, f)
@@ -117,7 +117,7 @@ func (g *generator) load(ctx context.Context) error {
 }
 
 // nameQueries comes before all other naming, since only a query's name cannot give way.
-func (g *generator) nameQueries(context.Context) error {
+func (g *generator) nameQueries(ctx context.Context) error {
 	for _, f := range g.files {
 		for _, statement := range f.statements {
 			named, ok := statement.(*ast.Named)
@@ -128,7 +128,7 @@ func (g *generator) nameQueries(context.Context) error {
 			if isReserved(q.name) {
 				q.name = naming.Exported(q.name)
 			}
-			if err := g.claim(q.name); err != nil {
+			if err := g.claim(ctx, q.name); err != nil {
 				return diag.At(named.Name.Span, err)
 			}
 			f.queries = append(f.queries, q)
@@ -143,7 +143,7 @@ func (g *generator) nameQueries(context.Context) error {
 	return nil
 }
 
-func (g *generator) claim(name string) error {
+func (g *generator) claim(ctx context.Context, name string) error {
 	if g.names[name] {
 		return fmt.Errorf("there is a query named %s already", name)
 	}
@@ -152,7 +152,7 @@ func (g *generator) claim(name string) error {
 	if !taken {
 		return nil
 	}
-	if !declared.Generated || g.stillDeclares(declared.File, name) {
+	if !declared.Generated || g.stillDeclares(ctx, declared.File, name) {
 		return fmt.Errorf("%s is declared already, at %s", name, g.pkg.Span(declared.Pos))
 	}
 	// The query has moved here, and the file that had it is yet to be generated again.
@@ -161,12 +161,12 @@ func (g *generator) claim(name string) error {
 }
 
 // stillDeclares reports whether the SQL behind another generated file may have a query of this name.
-func (g *generator) stillDeclares(output, name string) bool {
+func (g *generator) stillDeclares(ctx context.Context, output, name string) bool {
 	text, err := os.ReadFile(filepath.Join(filepath.Dir(g.Files[0]), strings.TrimSuffix(output, outputSuffix)+".sql"))
 	if err != nil {
 		return true
 	}
-	statements, err := ast.Parse(&diag.Source{Text: string(text)})
+	statements, err := ast.Parse(ctx, &diag.Source{Text: string(text)})
 	return err != nil || slices.ContainsFunc(statements, func(s ast.Statement) bool {
 		named, ok := s.(*ast.Named)
 		return ok && named.Name.Name == name

@@ -2,6 +2,7 @@ package typed
 
 import (
 	"cmp"
+	"context"
 	"regexp"
 	"slices"
 
@@ -22,12 +23,12 @@ const (
 
 // choosePlans plans the query for each input that may turn out the largest, and keeps the plans that differ.
 // Root has its conditions in their joins.
-func (q *query) choosePlans(root logical.Node) error {
+func (q *query) choosePlans(ctx context.Context, root logical.Node) error {
 	if q.readsRealFiles() {
 		for _, in := range q.inputs {
 			in.logical.Stats = func() *vec.Stats { return in.measured }
 		}
-		_, err := q.plan(nil)
+		_, err := q.plan(ctx, nil)
 		return err
 	}
 	q.findForeignKeys(root)
@@ -46,7 +47,7 @@ func (q *query) choosePlans(root logical.Node) error {
 	for _, in := range q.contenders {
 		q.assumeLargest(in, cmp.Or(float64(in.Rows), large))
 		var err error
-		if in.ifLargest, err = q.plan(in); err != nil {
+		if in.ifLargest, err = q.plan(ctx, in); err != nil {
 			return err
 		}
 	}
@@ -106,12 +107,12 @@ func (q *query) assumeLargest(largest *input, rows float64) {
 }
 
 // plan returns the plan for the inputs' statistics as they stand. If it is a further one, it is named after the largest.
-func (q *query) plan(largest *input) (*plan, error) {
+func (q *query) plan(ctx context.Context, largest *input) (*plan, error) {
 	var tables []*logical.Table
 	for _, in := range q.inputs {
 		tables = append(tables, in.logical)
 	}
-	optimized, err := optimize.Optimize(q.bound, optimize.Options{})
+	optimized, err := optimize.Optimize(ctx, q.bound, optimize.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -94,7 +94,7 @@ func (q *query) compile(ctx context.Context) error {
 	if err := q.findInputs(); err != nil {
 		return err
 	}
-	rewritten, err := optimize.Optimize(q.bound, optimize.Options{NoCostModel: true})
+	rewritten, err := optimize.Optimize(ctx, q.bound, optimize.Options{NoCostModel: true})
 	if err != nil {
 		return err
 	}
@@ -104,7 +104,7 @@ func (q *query) compile(ctx context.Context) error {
 	if err := q.chooseTypes(q.columns(rewritten)); err != nil {
 		return err
 	}
-	return q.choosePlans(rewritten.Root)
+	return q.choosePlans(ctx, rewritten.Root)
 }
 
 func eachScan(root logical.Node, visit func(*logical.Scan)) {

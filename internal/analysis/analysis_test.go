@@ -58,7 +58,7 @@ func TestExplainAnalyze(t *testing.T) {
 }
 
 func TestTimeIsChargedOnce(t *testing.T) {
-	script, err := sqlcgen.Parse("test", `WITH u AS (SELECT k, id FROM t UNION ALL SELECT twin, id FROM t)
+	script, err := sqlcgen.Parse(t.Context(), "test", `WITH u AS (SELECT k, id FROM t UNION ALL SELECT twin, id FROM t)
 		SELECT k, rank() OVER (ORDER BY sum(u.id)) FROM u JOIN (SELECT id FROM t WHERE k = 1) USING (id) GROUP BY k ORDER BY 2`)
 	if err != nil {
 		t.Fatal(err)

@@ -56,7 +56,7 @@ func openPair(t *testing.T) (local, remote *session) {
 }
 
 func (s *session) try(sql string) (rows []string, err error) {
-	statements, err := ast.Parse(&diag.Source{Name: "<sql>", Text: sql})
+	statements, err := ast.Parse(context.Background(), &diag.Source{Name: "<sql>", Text: sql})
 	results := func(_ context.Context, fields []vec.Field) (files.Output, error) {
 		return program.Output(exec.InOrder(func(b *vec.Batch) error {
 			for r := range b.Len {

@@ -125,7 +125,7 @@ func explainer(mode string) func(*console, context.Context, string) error {
 	return func(c *console, ctx context.Context, sql string) (err error) {
 		script := c.last
 		if sql != "" {
-			if script, err = sqlcgen.Parse(sourceName, sql); err != nil {
+			if script, err = sqlcgen.Parse(ctx, sourceName, sql); err != nil {
 				return err
 			}
 		}

@@ -118,7 +118,7 @@ func (c *console) do(ctx context.Context, input string) (err error) {
 	if name, argument, ok := cutCommand(input); ok {
 		return c.command(ctx, name, argument)
 	}
-	script, err := sqlcgen.Parse(sourceName, input)
+	script, err := sqlcgen.Parse(ctx, sourceName, input)
 	if err != nil || len(script.Statements) == 0 {
 		return err
 	}
@@ -145,7 +145,7 @@ func (c *console) run(ctx context.Context, script *sqlcgen.Script) error {
 }
 
 func (c *console) runSQL(ctx context.Context, sql string) error {
-	script, err := sqlcgen.Parse(sourceName, sql)
+	script, err := sqlcgen.Parse(ctx, sourceName, sql)
 	if err != nil {
 		return err
 	}

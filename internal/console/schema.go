@@ -35,7 +35,7 @@ func (c *console) schema(ctx context.Context, subject string) error {
 }
 
 func (c *console) describe(ctx context.Context, subject string) ([]vec.Field, error) {
-	script, err := sqlcgen.Parse(sourceName, "DESCRIBE "+subject)
+	script, err := sqlcgen.Parse(ctx, sourceName, "DESCRIBE "+subject)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +95,7 @@ func outline(t vec.Type) (name string, members []vec.Field) {
 // sqlName quotes a name if the parser would not take it as it is.
 func sqlName(name string) string {
 	if _, isKeyword := slices.BinarySearch(keywords(), strings.ToUpper(name)); isKeyword {
-		if _, err := sqlcgen.Parse(sourceName, fmt.Sprintf("SELECT %s FROM %[1]s", name)); err != nil {
+		if _, err := sqlcgen.Parse(context.Background(), sourceName, fmt.Sprintf("SELECT %s FROM %[1]s", name)); err != nil {
 			return `"` + name + `"`
 		}
 	}

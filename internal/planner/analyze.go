@@ -56,11 +56,11 @@ type Inspection struct {
 }
 
 // Inspect describes the query's compilation, and its execution unless run is nil.
-func (q *Query) Inspect(run *engine.Measurement) (_ *Inspection, err error) {
+func (q *Query) Inspect(ctx context.Context, run *engine.Measurement) (_ *Inspection, err error) {
 	inspection := &Inspection{Plan: analysis.New(q.Plan.Physical, run)}
-	if inspection.Rewrites, err = q.Rewrites(q.options); err != nil {
+	if inspection.Rewrites, err = q.rewrites(ctx); err != nil {
 		return nil, err
 	}
-	inspection.Code, err = explainCode(q, q.options)
+	inspection.Code, err = explainCode(ctx, q)
 	return inspection, err
 }

@@ -80,7 +80,7 @@ func (c *compilation) unknownTable(name ast.Ident) error {
 
 // Files implements bind.Catalog.
 func (c *compilation) Files(source bind.Files) (*logical.Table, error) {
-	options, err := readOptions(source.Options)
+	options, err := c.readOptions(source.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +136,7 @@ func (c *compilation) table(number int) (*logical.Table, error) {
 }
 
 // readOptions evaluates options to text.
-func readOptions(list []ast.Option) (map[string]string, error) {
+func (c *compilation) readOptions(list []ast.Option) (map[string]string, error) {
 	var options map[string]string
 	for _, o := range list {
 		if options == nil {
@@ -145,7 +145,7 @@ func readOptions(list []ast.Option) (map[string]string, error) {
 		if _, repeated := options[key(o.Name.Name)]; repeated {
 			return nil, diag.Errorf(o.Name.Span, "the option %s is given twice", o.Name.Name)
 		}
-		value, t, err := bind.Constant(o.Value, vec.Type{})
+		value, t, err := bind.Constant(c.ctx, o.Value, vec.Type{})
 		if err != nil {
 			return nil, err
 		}

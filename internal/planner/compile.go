@@ -117,7 +117,7 @@ func (c *compilation) editSteps(edit func(*script.Step)) {
 
 // rows adds a step that takes the rows of a query.
 func (c *compilation) rows(syntax *ast.Query, step *script.Step) error {
-	bound, err := bind.Query(syntax, c, c.options)
+	bound, err := bind.Query(c.ctx, syntax, c, c.options)
 	if err != nil {
 		return err
 	}
@@ -145,7 +145,7 @@ func (c *compilation) plan(syntax ast.Node, bound *logical.Query, options optimi
 		}
 	})
 	c.sample = c.sample || scans > 1 || c.config.Cluster != nil
-	optimized, err := optimize.Optimize(bound, options)
+	optimized, err := optimize.Optimize(c.ctx, bound, options)
 	if err != nil {
 		return nil, err
 	}
@@ -172,7 +172,7 @@ func (c *compilation) bindRow(exprs ...ast.Expr) (*logical.Query, error) {
 	for _, e := range exprs {
 		row.Items = append(row.Items, ast.SelectItem{Expr: e})
 	}
-	return bind.Query(&ast.Query{Loc: at, Body: row}, c, c.options)
+	return bind.Query(c.ctx, &ast.Query{Loc: at, Body: row}, c, c.options)
 }
 
 // planRow plans what bindRow gave for exprs, cast to the given fields. Like the folding of

@@ -40,7 +40,7 @@ func (r relation) kind() string {
 
 func (c *compilation) createView(s *ast.CreateView) error {
 	return c.create(s.Name, s.Mode, func() (relation, error) {
-		if _, err := bind.View(s, c); err != nil {
+		if _, err := bind.View(c.ctx, s, c); err != nil {
 			return relation{}, err
 		}
 		if c.named[key(s.Name.Name)] {
@@ -162,7 +162,7 @@ func (c *compilation) defineFiles(s *ast.CreateTable, declare *script.Step) (err
 	if formats := c.config.Runner.Files.Formats; !in.Inferred && formats.Named(in.Format) == nil {
 		return diag.Errorf(s.Format.Span, "the format %q is not supported; the formats are %s", in.Format, formats)
 	}
-	if in.Options, err = readOptions(s.Options); err != nil {
+	if in.Options, err = c.readOptions(s.Options); err != nil {
 		return err
 	}
 	if s.As != nil {
@@ -222,7 +222,7 @@ func readPartitions(list []ast.ColumnDef, columns []vec.Field) (partitions []vec
 
 // createIndex only checks its names: no result depends on an index, and scans skip by ranges without one.
 func (c *compilation) createIndex(s *ast.CreateIndex) error {
-	all, err := bind.Query(selectAll(s.Table), c, bind.Options{})
+	all, err := bind.Query(c.ctx, selectAll(s.Table), c, bind.Options{})
 	if err == nil {
 		_, err = positions(s.Columns, all.Fields())
 	}

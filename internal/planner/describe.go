@@ -11,7 +11,7 @@ import (
 // describe lists a query's columns. Whether one may be NULL goes by declarations, and not by the rows that happen to be there.
 func (c *compilation) describe(s *ast.Describe) error {
 	c.thorough, c.declaredOnly = true, true
-	described, err := bind.Query(s.Query, c, c.options)
+	described, err := bind.Query(c.ctx, s.Query, c, c.options)
 	if err != nil {
 		return err
 	}

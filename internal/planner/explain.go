@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"context"
 	"fmt"
 	"reflect"
 	"strings"
@@ -17,8 +18,8 @@ import (
 )
 
 // explainers holds the modes of EXPLAIN that run nothing.
-var explainers = map[string]func(*Query, optimize.Options) (string, error){
-	"simple":   func(q *Query, _ optimize.Options) (string, error) { return q.DescribePlan(), nil },
+var explainers = map[string]func(context.Context, *Query) (string, error){
+	"simple":   func(_ context.Context, q *Query) (string, error) { return q.DescribePlan(), nil },
 	"extended": explainStages,
 	"rules":    explainRules,
 	"cost":     explainCost,
@@ -40,14 +41,14 @@ func (c *compilation) explain(s *ast.Explain) error {
 	if explainer == nil {
 		return c.explainAnalyze(s)
 	}
-	text, err := explainer(c.Main, c.config.Optimize)
+	text, err := explainer(c.ctx, c.Main)
 	c.Steps, c.commit = []*script.Step{{Action: script.Explain, Text: text}}, nil
 	return err
 }
 
 func heading(title string) string { return "== " + title + " ==\n" }
 
-func explainStages(q *Query, _ optimize.Options) (string, error) {
+func explainStages(_ context.Context, q *Query) (string, error) {
 	var parsed strings.Builder
 	writeSyntax(&parsed, "", reflect.ValueOf(q.Syntax), "")
 	return strings.Join([]string{
@@ -102,17 +103,18 @@ func (r Rewrite) Diff() string {
 	return hunks
 }
 
-// Rewrites optimizes the query again, and returns each change on the way.
-func (q *Query) Rewrites(options optimize.Options) (rewrites []Rewrite, err error) {
+// rewrites optimizes the query again, and returns each change on the way.
+func (q *Query) rewrites(ctx context.Context) (rewrites []Rewrite, err error) {
+	options := q.options
 	options.Trace = func(rule string, before, after logical.Node) {
 		rewrites = append(rewrites, Rewrite{rule, logical.FormatNode(before, nil), logical.FormatNode(after, nil)})
 	}
-	_, err = optimize.Optimize(q.Bound, options)
+	_, err = optimize.Optimize(ctx, q.Bound, options)
 	return rewrites, err
 }
 
-func explainRules(q *Query, options optimize.Options) (string, error) {
-	rewrites, err := q.Rewrites(options)
+func explainRules(ctx context.Context, q *Query) (string, error) {
+	rewrites, err := q.rewrites(ctx)
 	sections := []string{heading("Analyzed") + logical.Format(q.Bound, nil)}
 	for _, r := range rewrites {
 		sections = append(sections, heading(r.Rule)+r.Diff())
@@ -120,7 +122,7 @@ func explainRules(q *Query, options optimize.Options) (string, error) {
 	return strings.Join(sections, "\n"), err
 }
 
-func explainCost(q *Query, _ optimize.Options) (string, error) {
+func explainCost(_ context.Context, q *Query) (string, error) {
 	plan := q.Plan.Physical
 	estimator := optimize.NewEstimator(plan.Query.Root)
 	return plan.Format(func(n *physical.Node) string {
@@ -131,7 +133,7 @@ func explainCost(q *Query, _ optimize.Options) (string, error) {
 	}), nil
 }
 
-func explainCode(q *Query, _ optimize.Options) (string, error) {
+func explainCode(_ context.Context, q *Query) (string, error) {
 	f := codegen.NewFile("main", codegen.RuntimePath)
 	f.Plan("query", q.Plan.Physical)
 	source, err := f.Source()

@@ -35,7 +35,7 @@ func (c *compilation) insert(s *ast.Insert) error {
 }
 
 func (c *compilation) insertRows(s *ast.Insert, fields []vec.Field, step *script.Step) error {
-	bound, err := bind.Insert(s, fields, c, c.options)
+	bound, err := bind.Insert(c.ctx, s, fields, c, c.options)
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func (c *compilation) uncacheViewsOf(name string) {
 }
 
 func (c *compilation) copy(s *ast.Copy) error {
-	options, err := readOptions(s.Options)
+	options, err := c.readOptions(s.Options)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@
 package bind
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -61,30 +62,24 @@ type Options struct {
 }
 
 // Query binds a query. Its positional parameters are in order, and named ones in order of appearance.
-func Query(q *ast.Query, catalog Catalog, options Options) (*logical.Query, error) {
-	return bindQuery(catalog, options, func(s *scope) relation { return s.query(q) })
+func Query(ctx context.Context, q *ast.Query, catalog Catalog, options Options) (*logical.Query, error) {
+	return bindQuery(ctx, catalog, options, func(s *scope) relation { return s.query(q) })
 }
 
 // View binds a view's definition, to check it or to describe it.
-func View(view *ast.CreateView, catalog Catalog) (*logical.Query, error) {
-	return bindQuery(catalog, Options{}, func(s *scope) relation { return s.view(view.Name, view) })
+func View(ctx context.Context, view *ast.CreateView, catalog Catalog) (*logical.Query, error) {
+	return bindQuery(ctx, catalog, Options{}, func(s *scope) relation { return s.view(view.Name, view) })
 }
 
 // Insert binds the rows that insert adds to a table with the given fields. The query has exactly
 // those fields' types, and fails when it meets a NULL for one that is NotNull.
-func Insert(insert *ast.Insert, fields []vec.Field, catalog Catalog, options Options) (*logical.Query, error) {
-	return bindQuery(catalog, options, func(s *scope) relation { return s.insert(insert, fields) })
-}
-
-// Scalar binds an expression of constants and parameters, and returns the parameters too.
-// It is cast to the type want, unless that is the zero Type.
-func Scalar(e ast.Expr, want vec.Type, options Options) (*logical.Expr, []*logical.Param, error) {
-	return bindSettled(nil, options, func(s *scope) *logical.Expr { return s.rowless(e, want, "this expression") })
+func Insert(ctx context.Context, insert *ast.Insert, fields []vec.Field, catalog Catalog, options Options) (*logical.Query, error) {
+	return bindQuery(ctx, catalog, options, func(s *scope) relation { return s.insert(insert, fields) })
 }
 
 // Constant evaluates an expression of constants. It is cast to the type want, unless that is the zero Type.
-func Constant(e ast.Expr, want vec.Type) (vec.Value, vec.Type, error) {
-	constant, _, err := bindSettled(nil, Options{}, func(s *scope) *logical.Expr { return s.constant(e, want, "this expression") })
+func Constant(ctx context.Context, e ast.Expr, want vec.Type) (vec.Value, vec.Type, error) {
+	constant, _, err := bindSettled(ctx, nil, Options{}, func(s *scope) *logical.Expr { return s.constant(e, want, "this expression") })
 	if err != nil {
 		return vec.NullValue, want, err
 	}
@@ -97,8 +92,8 @@ func Type(t *ast.Type) (_ vec.Type, err error) {
 	return typeOf(t), nil
 }
 
-func bindQuery(catalog Catalog, options Options, bind func(*scope) relation) (*logical.Query, error) {
-	q, params, err := bindSettled(catalog, options, func(s *scope) *logical.Query {
+func bindQuery(ctx context.Context, catalog Catalog, options Options, bind func(*scope) relation) (*logical.Query, error) {
+	q, params, err := bindSettled(ctx, catalog, options, func(s *scope) *logical.Query {
 		r := bind(s)
 		return &logical.Query{Root: r.plan, Output: r.columns, Names: r.names, IDs: s.ids}
 	})
@@ -111,13 +106,13 @@ func bindQuery(catalog Catalog, options Options, bind func(*scope) relation) (*l
 
 // bindSettled runs bind, and runs it again if there are parameters: a use that
 // comes before the one that implies a parameter's type was bound without it.
-func bindSettled[T any](catalog Catalog, options Options, bind func(*scope) T) (result T, _ []*logical.Param, err error) {
+func bindSettled[T any](ctx context.Context, catalog Catalog, options Options, bind func(*scope) T) (result T, _ []*logical.Param, err error) {
 	defer catch(&err)
 	params := &parameters{Options: options, byName: map[string]*parameter{}}
-	result = bind(newScope(catalog, params))
+	result = bind(newScope(ctx, catalog, params))
 	settled := params.settle()
 	if len(settled) > 0 {
-		result = bind(newScope(catalog, params))
+		result = bind(newScope(ctx, catalog, params))
 	}
 	return result, settled, nil
 }

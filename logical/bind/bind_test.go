@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -50,7 +51,7 @@ func (c testCatalog) Function(name string) Function {
 }
 
 func parse(text string) ([]ast.Statement, error) {
-	return ast.Parse(&diag.Source{Name: "q.sql", Text: text})
+	return ast.Parse(context.Background(), &diag.Source{Name: "q.sql", Text: text})
 }
 
 func newCatalog(t testing.TB, declarations string) testCatalog {
@@ -87,9 +88,9 @@ func (c testCatalog) bind(text string) (*logical.Query, error) {
 	}
 	switch s := statements[0].(type) {
 	case *ast.Query:
-		return Query(s, c, Options{})
+		return Query(context.Background(), s, c, Options{})
 	case *ast.Insert:
-		return Insert(s, c["t"].Table.Fields, c, Options{})
+		return Insert(context.Background(), s, c["t"].Table.Fields, c, Options{})
 	}
 	return nil, nil
 }
@@ -213,7 +214,7 @@ func TestConstant(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		v, typ, err := Constant(e, c.want)
+		v, typ, err := Constant(context.Background(), e, c.want)
 		got := fmt.Sprint(logical.Const(typ, v), " ", typ)
 		if err != nil {
 			got = errors.Unwrap(err).Error()
@@ -225,23 +226,26 @@ func TestConstant(t *testing.T) {
 }
 
 func TestParameterOptions(t *testing.T) {
-	e, err := ast.ParseExpr(&diag.Source{Text: ":free IS NULL AND :fixed > 1 AND :inferred > 1"})
+	statements, err := parse("SELECT :free IS NULL AND :fixed > 1 AND :inferred > 1")
 	if err != nil {
 		t.Fatal(err)
 	}
 	date, double := vec.Date.Type(), vec.Double.Type()
-	_, params, err := Scalar(e, vec.Type{}, Options{
+	q, err := Query(t.Context(), statements[0].(*ast.Query), nil, Options{
 		NullableParams: true,
 		ParamTypes:     map[string]vec.Type{"free": date, "inferred": date},
 		FixedTypes:     map[string]vec.Type{"fixed": double},
 	})
+	if err != nil {
+		t.Fatal(err)
+	}
 	want := []*logical.Param{
 		{Index: 0, Name: "free", Type: date, Nullable: true},
 		{Index: 1, Name: "fixed", Type: double, Nullable: true},
 		{Index: 2, Name: "inferred", Type: vec.Integer.Type(), Nullable: true},
 	}
-	if diff := cmp.Diff(want, params); err != nil || diff != "" {
-		t.Errorf("error %v, parameters (-want +got):\n%s", err, diff)
+	if diff := cmp.Diff(want, q.Params); diff != "" {
+		t.Errorf("parameters (-want +got):\n%s", diff)
 	}
 }
 
@@ -301,7 +305,7 @@ func BenchmarkLargeQueries(b *testing.B) {
 		}
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := Query(statements[0].(*ast.Query), catalog, Options{}); err != nil {
+				if _, err := Query(context.Background(), statements[0].(*ast.Query), catalog, Options{}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -11,6 +11,9 @@ import (
 )
 
 func (s *scope) expr(e ast.Expr) *logical.Expr {
+	if err := s.ctx.Err(); err != nil {
+		panic(abort{err})
+	}
 	if key := s.spelledKey(e); key != nil {
 		return key
 	}

@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"context"
+
 	"github.com/sqlc-gen/sqlc-gen/ast"
 	"github.com/sqlc-gen/sqlc-gen/internal/diag"
 	"github.com/sqlc-gen/sqlc-gen/logical"
@@ -9,6 +11,7 @@ import (
 
 // binder is the state of one pass over one statement.
 type binder struct {
+	ctx     context.Context
 	catalog Catalog // nil for a lone expression
 	params  *parameters
 	ids     *logical.IDs
@@ -47,9 +50,9 @@ type scope struct {
 	reads int
 }
 
-func newScope(catalog Catalog, params *parameters) *scope {
+func newScope(ctx context.Context, catalog Catalog, params *parameters) *scope {
 	return (&binder{
-		catalog: catalog, params: params, ids: new(logical.IDs),
+		ctx: ctx, catalog: catalog, params: params, ids: new(logical.IDs),
 		deferred:  map[*logical.Column]*deferred{},
 		mentions:  map[*logical.Expr]ast.Node{},
 		untyped:   map[*logical.Column]*logical.Expr{},

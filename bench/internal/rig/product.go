@@ -34,7 +34,7 @@ func OpenProduct(settings program.Settings, options optimize.Options, cacheDir s
 
 // Run runs statements and discards what they give.
 func (p *Product) Run(ctx context.Context, statements string) error {
-	script, err := sqlcgen.Parse("<sql>", statements)
+	script, err := sqlcgen.Parse(ctx, "<sql>", statements)
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ type Query struct {
 
 // Prepare plans one query.
 func (p *Product) Prepare(ctx context.Context, query string) (*Query, error) {
-	script, err := sqlcgen.Parse("<sql>", query)
+	script, err := sqlcgen.Parse(ctx, "<sql>", query)
 	if err != nil {
 		return nil, err
 	}
