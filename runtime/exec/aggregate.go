@@ -28,21 +28,18 @@ func (a *Aggregate) produce(q *query, next pipeline) error {
 			g.release()
 		}
 	}()
-	of := func(id int) *grouper {
-		if all[id] == nil {
-			all[id] = a.newGrouper(q, 0)
+	all[0] = a.newGrouper(q, 0)
+	into := func(w *worker) consumer {
+		if all[w.id] == nil {
+			all[w.id] = a.newGrouper(q, 0)
 		}
-		return all[id]
+		return all[w.id]
 	}
-	into := func(w *worker) consumer { return of(w.id) }
 	if a.Ordered {
-		into = inTurn(InOrder(of(0).push))
+		into = inTurn(InOrder(all[0].push))
 	}
 	if err := a.Input.produce(q, into); err != nil {
 		return err
-	}
-	if len(a.Keys) == 0 {
-		of(0)
 	}
 
 	tables := slices.DeleteFunc(slices.Clone(all), func(g *grouper) bool { return g == nil || g.len() == 0 })

@@ -138,15 +138,26 @@ type joinWorker struct {
 	matched []bool
 }
 
+func (w *joinWorker) borrow() *probeBuffers {
+	if w.buffers == nil {
+		w.buffers = idleProbeBuffers.Get().(*probeBuffers)
+	}
+	return w.buffers
+}
+
 // joinInMemory closes build. If that is the whole build side, its keys are published as filters.
 func (r *joinRun) joinInMemory(build stored, probe Operator, whole bool, pass *joinPass) error {
 	t := &joinTable{account: mem.Account{Budget: r.q.Budget}, workers: make([]joinWorker, r.q.Threads)}
+	var published []Hint
+	if whole {
+		published = r.KeyFilters
+	}
 	defer func() {
 		build.close()
 		for _, w := range t.workers {
 			w.buffers.release()
 		}
-		for _, filter := range r.KeyFilters {
+		for _, filter := range published {
 			r.q.keyFilters.set(filter.ID, nil)
 		}
 		for i := range t.stores {
@@ -157,7 +168,7 @@ func (r *joinRun) joinInMemory(build stored, probe Operator, whole bool, pass *j
 	if err := r.load(t, build); err != nil {
 		return err
 	}
-	if err := r.index(t, whole); err != nil {
+	if err := r.index(t, published); err != nil {
 		return err
 	}
 	err := probe.produce(r.q, func(w *worker) consumer { return r.newProber(w, t, pass) })
@@ -200,7 +211,7 @@ func (r *joinRun) load(t *joinTable, build stored) error {
 	})
 }
 
-func (r *joinRun) index(t *joinTable, publish bool) error {
+func (r *joinRun) index(t *joinTable, published []Hint) error {
 	n := t.rows.Len
 	if n == 0 {
 		return nil
@@ -225,17 +236,17 @@ func (r *joinRun) index(t *joinTable, publish bool) error {
 	}
 	// The filters are one more job, which a spare thread can take.
 	err := r.q.parallel(fillers+int(vec.Bit(n >= parallelRows)), func(w *worker) error {
-		if w.id == 0 && publish {
-			for _, filter := range r.KeyFilters {
+		if w.id == 0 {
+			for _, filter := range published {
 				r.q.keyFilters.set(filter.ID, newKeyFilter(r.q, account, t.rows.Cols[filter.Column]))
 			}
 		}
 		if w.id == 0 && !parallel && n >= parallelRows && r.q.Threads > 1 {
 			return nil
 		}
-		var scratch keys.Scratch
+		scratch := &t.workers[w.id].borrow().scratch
 		return w.claim(tasks, func(task int) error {
-			t.index.Fill(&scratch, task, parallel && n >= parallelRows && r.q.Threads > 1)
+			t.index.Fill(scratch, task, parallel && n >= parallelRows && r.q.Threads > 1)
 			return nil
 		})
 	})

@@ -32,7 +32,7 @@ type prober struct {
 	outcomes     []outcome
 	buildMatched []bool
 
-	residual, test pairRunner
+	residual, test *pairRunner
 	padding        padder
 	*probeBuffers
 }
@@ -64,13 +64,13 @@ func (b *probeBuffers) release() {
 
 func (r *joinRun) newProber(w *worker, t *joinTable, pass *joinPass) *prober {
 	own := &t.workers[w.id]
-	if own.buffers == nil {
-		own.buffers = idleProbeBuffers.Get().(*probeBuffers)
-		if r.Kind.tracksBuild() {
-			own.matched = make([]bool, t.rows.Len)
-		}
+	if own.matched == nil && r.Kind.tracksBuild() {
+		own.matched = make([]bool, t.rows.Len)
 	}
-	return &prober{joinRun: r, worker: w, out: r.next(w), table: t, pass: pass, buildMatched: own.matched, probeBuffers: own.buffers}
+	return &prober{
+		joinRun: r, worker: w, out: r.next(w), table: t, pass: pass, buildMatched: own.matched, probeBuffers: own.borrow(),
+		residual: r.q.newPairRunner(r.Residual, nil), test: r.q.newPairRunner(r.Test, oneBoolean),
+	}
 }
 
 func (p *prober) flush() error {
@@ -191,7 +191,7 @@ func (p *prober) pair(b *vec.Batch, probeRows, buildRows []int32) error {
 		return err
 	}
 	if p.Residual != nil {
-		f, err := p.residual.run(p, p.Residual, nil, b, probeRows, buildRows)
+		f, err := p.residual.run(p, b, probeRows, buildRows)
 		if err != nil || len(f.Passed) == 0 {
 			return err
 		}
@@ -247,7 +247,7 @@ func (p *prober) record(b *vec.Batch, probeRows, buildRows []int32) error {
 		}
 		return nil
 	}
-	f, err := p.test.run(p, p.Test, oneBoolean, b, probeRows, buildRows)
+	f, err := p.test.run(p, b, probeRows, buildRows)
 	if err != nil {
 		return err
 	}
@@ -310,17 +310,24 @@ func (p *prober) emit(cols []*vec.Vector, n int) error {
 
 // pairRunner runs a PairLoop.
 type pairRunner struct {
+	*PairLoop
 	frame                *vec.Frame
 	fromProbe, fromBuild picker
 	pairs                vec.Batch
 }
 
-func (r *pairRunner) run(p *prober, l *PairLoop, computed []vec.Kind, b *vec.Batch, probeRows, buildRows []int32) (*vec.Frame, error) {
-	if r.frame == nil {
-		r.frame = p.q.newFrame(computed)
-		r.frame.In = &r.pairs
+// newPairRunner returns nil if there is no loop.
+func (q *query) newPairRunner(l *PairLoop, computed []vec.Kind) *pairRunner {
+	if l == nil {
+		return nil
 	}
-	cols := r.fromProbe.pick(r.pairs.Cols[:0], b, l.Probe, probeRows)
-	r.pairs = vec.Batch{Len: len(buildRows), Cols: r.fromBuild.pick(cols, &p.table.rows, l.Build, buildRows)}
-	return r.frame, p.q.loops[l.Loop](r.frame)
+	r := &pairRunner{PairLoop: l, frame: q.newFrame(computed)}
+	r.frame.In = &r.pairs
+	return r
+}
+
+func (r *pairRunner) run(p *prober, b *vec.Batch, probeRows, buildRows []int32) (*vec.Frame, error) {
+	cols := r.fromProbe.pick(r.pairs.Cols[:0], b, r.Probe, probeRows)
+	r.pairs = vec.Batch{Len: len(buildRows), Cols: r.fromBuild.pick(cols, &p.table.rows, r.Build, buildRows)}
+	return r.frame, p.q.loops[r.Loop](r.frame)
 }

@@ -90,7 +90,7 @@ func (s *Scan) produce(q *query, next pipeline) (err error) {
 
 // tests returns the scan's tests as they stand for an execution, the cheaper sorts first.
 func (s *Scan) tests(q *query) []columnTest {
-	tests := make([]columnTest, 0, len(s.Comparisons)+len(s.Thresholds)+len(s.KeyFilters)+len(s.Predicates))
+	tests := make([]columnTest, 0, len(s.Comparisons)+len(s.Predicates))
 	for _, c := range s.Comparisons {
 		i := 0
 		for i < len(tests) && tests[i].column != c.Column {

@@ -18,6 +18,8 @@ type Call struct {
 	Tables  []vec.Table
 	Params  []vec.Value
 	Options []runtime.Option
+
+	budget mem.Budget
 }
 
 // Largest returns the position of the first of the greatest sizes.
@@ -28,10 +30,8 @@ func (c *Call) env() exec.Env {
 	if o.MemoryLimit <= 0 {
 		o.MemoryLimit = mem.DefaultLimit()
 	}
-	return exec.Env{
-		Tables: c.Tables, Params: c.Params, Threads: o.Threads, FewRows: !slices.ContainsFunc(c.Tables, mayBeLarge),
-		Budget: &mem.Budget{Limit: o.MemoryLimit, TempDir: o.TempDir},
-	}
+	c.budget.Limit, c.budget.TempDir = o.MemoryLimit, o.TempDir
+	return exec.Env{Tables: c.Tables, Params: c.Params, Threads: o.Threads, Budget: &c.budget, FewRows: !slices.ContainsFunc(c.Tables, mayBeLarge)}
 }
 
 // Many returns all the rows of a call.

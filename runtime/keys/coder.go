@@ -11,7 +11,7 @@ import (
 type coder struct {
 	layout
 	kinds []vec.Kind
-	texts []*interner // by column; nil unless it is text
+	texts []*interner // by column, if any is text
 
 	accountUse sync.Mutex
 }
@@ -19,10 +19,10 @@ type coder struct {
 // start sets the coder up for columns like cols. It takes over a stable dictionary
 // of at most maxDict entries, if that is sorted and so repeats none.
 func (c *coder) start(account *mem.Account, cols []*vec.Vector, maxDict int) {
-	c.kinds, c.texts = make([]vec.Kind, len(cols)), make([]*interner, len(cols))
+	c.kinds = make([]vec.Kind, len(cols))
 	for i, v := range cols {
 		if c.kinds[i] = v.Kind; v.Kind == vec.TextKind {
-			c.texts[i] = &interner{account: account, accountUse: &c.accountUse}
+			vec.Sized(&c.texts, len(cols))[i] = &interner{account: account, accountUse: &c.accountUse}
 			if v.Stable && v.Dict != nil && v.Dict.Sorted && len(v.Dict.Values) <= maxDict {
 				c.texts[i].dict = v.Dict
 			}
