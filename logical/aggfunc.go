@@ -22,6 +22,8 @@ type AggFunc struct {
 	// Rollup, if set, gives this function's result over all rows from its results
 	// over their parts. Its argument and its result have this function's result type.
 	Rollup *AggFunc
+	// Weighted, if set, gives this function's result from each distinct argument and its number of rows.
+	Weighted *AggFunc
 	// IgnoresDuplicates says that DISTINCT makes no difference.
 	IgnoresDuplicates bool
 	// Ordered says that the result depends on the order of the rows, which one thread must then add.

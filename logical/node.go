@@ -39,6 +39,8 @@ type Table struct {
 	Fields []vec.Field
 	// Stats may be nil, or return nil. It is cheap after the first call.
 	Stats func() *vec.Stats
+	// Exact says that the plan will read just the rows that Stats describe, and that their counts and ranges are no estimates.
+	Exact bool
 }
 
 // Scan reads columns of a table.

@@ -57,7 +57,7 @@ var testDatabase = sync.OnceValue(func() database {
 			panic(err)
 		}
 		rows := must(builder.Finish())
-		db[create.Name.Name] = &storedTable{logical.Table{Name: create.Name.Name, Fields: rows.Fields(), Stats: rows.Stats}, rows}
+		db[create.Name.Name] = &storedTable{logical.Table{Name: create.Name.Name, Fields: rows.Fields(), Stats: rows.Stats, Exact: true}, rows}
 	}
 	return db
 })

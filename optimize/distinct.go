@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/sqlc-gen/sqlc-gen/logical"
+	"github.com/sqlc-gen/sqlc-gen/logical/function"
+	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
 // rewriteDistinctAggregates removes the duplicates by grouping twice:
@@ -36,6 +38,28 @@ func rewriteDistinctAggregates(o *optimizer, a *logical.Aggregate) logical.Node 
 		parts = append(parts, distinctPart{calls: plain})
 	}
 	return o.joinParts(input, a.Keys, parts)
+}
+
+// countValuesFirst has grouping count the values, which a state does slowly and cannot spill:
+//
+//	mode(x), sum(y) by k  =>  commonest(x, n), sum(s) by k over (n = count(), s = sum(y) by k, x)
+//
+// Two such calls would have the first grouping count pairs of values, so they are left alone.
+func countValuesFirst(o *optimizer, a *logical.Aggregate) logical.Node {
+	counting, plain := partition(a.Calls, func(c logical.AggCall) bool { return c.Func.Weighted != nil && !isDistinct(c) })
+	if len(counting) != 1 || !all(plain, canRollUp) {
+		return a
+	}
+	keys, c := computer{ids: o.ids}, counting[0]
+	c.Distinct = []*logical.Expr{function.Unpacked(c.Args[0])}
+	c, on := deduplicated(c, a.Keys, &keys)
+	count := logical.AggCall{Column: o.ids.NewColumn("count", vec.BigInt.Type()), Func: function.Count()}
+	c.Func, c.Args = c.Func.Weighted, append(c.Args, logical.Ref(count.Column))
+	partial, final := o.inTwoSteps(plain)
+	first := &logical.Aggregate{
+		Input: logical.Extend(a.Input, keys.items...), Keys: distinct(slices.Concat(a.Keys, on)), Calls: append(partial, count),
+	}
+	return &logical.Aggregate{Input: first, Keys: a.Keys, Calls: append(final, c)}
 }
 
 // distinctPart is some calls, and the columns besides the keys that make their rows distinct, if any.

@@ -127,7 +127,7 @@ func (c *compilation) table(number int) (*logical.Table, error) {
 	state := c.config.Runner.Table(number)
 	t := &logical.Table{Name: state.Definition.Name, Fields: state.Fields()}
 	if known := c.factsOf(number); state.Rows != nil && !c.declaredOnly {
-		t.Fields, t.Stats = state.Rows.Fields(), state.Rows.Stats
+		t.Fields, t.Stats, t.Exact = state.Rows.Fields(), state.Rows.Stats, true
 	} else {
 		t.Stats = func() *vec.Stats { return known.statistics(c.ctx, state.Files, c.sample, c.config.Runner.Threads) }
 	}

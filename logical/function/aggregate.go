@@ -87,6 +87,11 @@ func nullWhen(null logical.AggNull, f *logical.AggFunc) *logical.AggFunc {
 	return f
 }
 
+func weighing(f, weighted *logical.AggFunc) *logical.AggFunc {
+	f.Weighted = weighted
+	return f
+}
+
 func totalling(f *logical.AggFunc) *logical.AggFunc {
 	f.Totals = true
 	return f

@@ -66,6 +66,14 @@ func (c call) asText(e *logical.Expr) (packed *logical.Expr, unpack func(*logica
 	return element(e), c.onlyElement
 }
 
+// Unpacked returns the value that an aggregate's argument holds as text, or else the argument.
+func Unpacked(arg *logical.Expr) *logical.Expr {
+	if arg.Op == logical.OpCall && len(arg.Args) == 1 && arg.Func == encoders.of(arg.Args[0].Type) {
+		return arg.Args[0]
+	}
+	return arg
+}
+
 func (c call) onlyElement(list *logical.Expr) *logical.Expr {
 	return c.elementAt(list, logical.BigInt(1), list.Type.Elem())
 }

@@ -60,7 +60,7 @@ func init() {
 var (
 	spread         = logical.Agg1("squared_deviations", (*agg.Spread).Add)
 	jointSpread    = logical.Agg2("deviation_products", (*agg.JointSpread).Add)
-	mostFrequent   = logical.Agg1("mode", (*agg.Mode).Add)
+	mostFrequent   = weighing(logical.Agg1("mode", (*agg.Mode).Add), logical.Agg2("commonest", (*agg.Commonest).Add))
 	approxDistinct = nullWhen(logical.ZeroIfEmpty, logical.Agg1("approx_count_distinct", (*agg.ApproxDistinct).Add))
 	intAtRank      = logical.Agg2("quantile_disc", (*agg.DiscreteQuantile).Add)
 	intQuantile    = logical.Agg2("quantile_cont", (*agg.IntQuantile).Add)
