@@ -70,7 +70,8 @@ func (f *function) updating() []jen.Code {
 	if f.onlyCounts() {
 		return f.counting(states)
 	}
-	body.steps(f.loop.Steps)
+	steps, overSifted := body.sift(f.loop.Steps)
+	body.steps(steps)
 	current := states.index(intCode(0))
 	if f.loop.States.Grouped {
 		groups := f.hoist("groups", frame.dot("Groups").upTo(rowCount))
@@ -83,6 +84,10 @@ func (f *function) updating() []jen.Code {
 		picked, state := yes, f.field(current, i)
 		if c.Filter != nil {
 			picked = body.holds(c.Filter, true)
+			if f.loop.States.Grouped && c.Func.Totals && len(c.Args) == 0 && !picked.is(yes) && isCheap(c.Filter) {
+				body.add(state.dot("AddTotal").call(body.bit(picked)).jen()) // a count needs no branch
+				continue
+			}
 		}
 		body.when(picked, func(b *block) {
 			args, null := []code{}, no
@@ -99,18 +104,18 @@ func (f *function) updating() []jen.Code {
 				after.add(state.dot("AddTotal").call(vector.dot("Total").call(rowCount), ident("int64").call(rowCount)).jen())
 				return
 			}
-			after.add(state.dot("AddTotal").call(b.total(args, not(null), everyRow)...).jen())
+			b.when(not(null), func(b *block) { after.add(state.dot("AddTotal").call(b.total(state, c, args, everyRow)...).jen()) })
 		})
 	}
 	if len(body.statements) == 0 && tookWholeBatch {
 		return after.statements
 	}
-	return append([]jen.Code{overRows(body)}, after.statements...)
+	return append(overSifted(), after.statements...)
 }
 
-// summand returns the vector that an aggregate adds up, if its argument is one as it stands.
+// summand returns the vector of integers that an aggregate adds up, if its argument is one as it stands.
 func (f *function) summand(c logical.AggCall) (vector code, ok bool) {
-	if len(c.Args) != 1 || c.Args[0].Bare().Op != logical.OpColumn {
+	if len(c.Args) != 1 || c.Args[0].Bare().Op != logical.OpColumn || c.Args[0].Type.Kind() != vec.IntKind {
 		return vector, false
 	}
 	column := c.Args[0].Bare().Column
@@ -128,23 +133,30 @@ func (f *function) onlyCounts() bool {
 func (f *function) counting(states code) []jen.Code {
 	body, rows := f.newBlock(nil), f.prelude.variable("rows", ident("int64")).read()
 	steps, last := splitLastTests(f.loop.Steps)
+	steps, overSifted := body.sift(steps)
 	body.steps(steps)
 	body.add(rows.jen().Op("+=").Add(body.passing(last).jen()))
-	return []jen.Code{overRows(body), f.field(states.index(intCode(0)), 0).dot("AddTotal").call(rows).jen()}
+	return append(overSifted(), f.field(states.index(intCode(0)), 0).dot("AddTotal").call(rows).jen())
 }
 
 // total adds up args, and counts the rows, in variables that can stay in registers. It returns them.
-func (b *block) total(args []code, counts code, everyRow bool) (totals []code) {
-	for _, arg := range args {
-		sum := b.prelude.variable("total", b.vec("Int128")).read()
-		b.when(counts, func(b *block) { b.assign(sum, sum.dot("Add").call(b.vec("Widen").call(arg))) })
+func (b *block) total(state code, c logical.AggCall, args []code, everyRow bool) (totals []code) {
+	for i, arg := range args {
+		var sum code
+		if c.Args[i].Type.Kind() == vec.FloatKind {
+			sum = b.prelude.let("total", state.dot("TakeTotal").call())
+			b.add(sum.jen().Op("+=").Add(arg.jen()))
+		} else {
+			sum = b.prelude.variable("total", b.vec("Int128")).read()
+			b.assign(sum, sum.dot("Add").call(b.vec("Widen").call(arg)))
+		}
 		totals = append(totals, sum)
 	}
 	if everyRow {
 		return append(totals, ident("int64").call(rowCount))
 	}
 	rows := b.prelude.variable("rows", ident("int64")).read()
-	b.when(counts, func(b *block) { b.add(rows.jen().Op("++")) })
+	b.add(rows.jen().Op("++"))
 	return append(totals, rows)
 }
 

@@ -34,7 +34,7 @@ const (
 )
 
 var (
-	levels = map[string]int{"||": orLevel, "&&": andLevel, "+": addLevel, "-": addLevel, "*": multiplyLevel, "&": multiplyLevel}
+	levels = map[string]int{"||": orLevel, "&&": andLevel, "|": addLevel, "+": addLevel, "-": addLevel, "*": multiplyLevel, "&": multiplyLevel}
 	// opposites holds for operands that are not floats.
 	opposites = map[string]string{"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 

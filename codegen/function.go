@@ -31,6 +31,8 @@ type function struct {
 	occurrences map[string]int
 	// proof is set for the variant that does without checks.
 	proof *proof
+	// readsRow is set by each use of row(), since Go refuses a range variable that has none.
+	readsRow bool
 }
 
 func (u *unit) newFunction(l *physical.Loop, p *proof) *function {
@@ -71,6 +73,10 @@ func (f *function) hoist(hint string, c code) code {
 	return f.hoisted[c.key]
 }
 
+func (f *function) row() code {
+	return primary(row.key, func() *jen.Statement { f.readsRow = true; return row.jen() })
+}
+
 func (f *function) vector(c *logical.Column) code {
 	return batch.dot("Cols").index(intCode(int64(f.loop.Inputs[c])))
 }
@@ -79,13 +85,13 @@ func (f *function) vector(c *logical.Column) code {
 func (f *function) input(c *logical.Column) value {
 	vector, name := f.vector(c), unexported(c.Name)
 	values := f.hoist(name, vector.dot(forms[c.Type.Kind()].read).upTo(rowCount))
-	v := value{Type: c.Type, code: loaded(c.Type, values.index(row)), null: no}
+	v := value{Type: c.Type, code: loaded(c.Type, values.index(f.row())), null: no}
 	switch {
 	case f.loop.NotNull.Has(c):
 	case f.proof != nil:
 		f.proof.add(infix("==", vector.dot("Nulls"), ident("nil")))
 	default:
-		v.null = f.hoist(name+"Null", vector.dot("NullFlags").call(rowCount)).index(row)
+		v.null = f.hoist(name+"Null", vector.dot("NullFlags").call(rowCount)).index(f.row())
 	}
 	if c.Type.Kind() == vec.IntKind {
 		v.magnitude = vector.dot("Magnitude").call()

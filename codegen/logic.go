@@ -84,9 +84,38 @@ func (b *block) nullable(e *logical.Expr) bool {
 
 // choice gives the value of CASE.
 func (b *block) choice(e *logical.Expr) value {
+	if b.canPick(e.Args) {
+		return value{code: b.pick(e.Type, e.Args), null: no, costly: true}
+	}
 	result := b.newHolder("chosen", e.Type, b.nullable(e))
 	b.branches(result, e.Args, b.holds(e.Args[0], true))
 	return result.value()
+}
+
+// canPick reports whether a CASE has a few cheap conditions, and results that are at hand and not NULL.
+func (b *block) canPick(args []*logical.Expr) bool {
+	const maxConditions = 4
+	isAtHand := func(e *logical.Expr) bool {
+		op := e.Bare().Op
+		return (op == logical.OpColumn || op == logical.OpConst) && !b.nullable(e)
+	}
+	if len(args) > 2*maxConditions+1 {
+		return false
+	}
+	for ; len(args) > 1; args = args[2:] {
+		if !isCheap(args[0]) || !isAtHand(args[1]) {
+			return false
+		}
+	}
+	return isAtHand(args[0])
+}
+
+// pick gives the value of a CASE without a branch.
+func (b *block) pick(t vec.Type, args []*logical.Expr) code {
+	if len(args) == 1 {
+		return b.expr(args[0]).code
+	}
+	return b.vec("Pick").index(b.goType(t)).call(b.bit(b.holds(args[0], true)), b.expr(args[1]).code, b.pick(t, args[2:]))
 }
 
 // branches emits a switch over the arguments of a CASE, given its first condition.
@@ -138,11 +167,4 @@ func (b *block) coalesce(e *logical.Expr) value {
 		v.null = no
 	}
 	return v
-}
-
-// isCheap reports whether a condition is better evaluated for every row than jumped around.
-func isCheap(e *logical.Expr) bool {
-	return !e.Any(func(e *logical.Expr) bool {
-		return e.Op == logical.OpCall || e.Op == logical.OpCase || e.Op == logical.OpCoalesce || e.Type.Kind() == vec.TextKind
-	})
 }

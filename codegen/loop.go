@@ -90,43 +90,22 @@ func (f *function) computing() []jen.Code {
 		return []jen.Code{overRows(body)}
 	}
 
-	passed, count := f.hoist("passed", frame.dot("MakePassed").call(rowCount)), f.prelude.let("count", intCode(0))
+	passed, count := f.passed(), f.prelude.let("count", intCode(0))
 	steps, last := f.loop.Steps, []physical.Step(nil)
 	if len(f.loop.Outputs) == 0 {
 		steps, last = splitLastTests(steps)
 	}
+	steps, overSifted := body.sift(steps)
 	body.steps(steps)
 	body.storeOutputs(count)
 	passes := body.passing(last)
-	body.assign(passed.index(count), ident("int32").call(row))
+	body.assign(passed.index(count), ident("int32").call(f.row()))
 	if len(last) == 0 {
 		body.add(count.jen().Op("++"))
 	} else {
 		body.add(count.jen().Op("+=").Int().Call(passes.jen()))
 	}
-	return []jen.Code{overRows(body), frame.dot("Pass").call(count).jen()}
-}
-
-// passing returns 1 if a row passes all the tests, and otherwise 0.
-func (b *block) passing(tests []physical.Step) code {
-	if len(tests) == 0 {
-		return intCode(1)
-	}
-	var bits []code
-	for _, test := range tests {
-		bits = append(bits, b.vec("Bit").call(b.holds(test.Expr, true)))
-	}
-	return infix("&", bits...)
-}
-
-// splitLastTests takes off the final filters that can be counted without a
-// branch, which would be mispredicted whenever the rows that pass are scattered.
-func splitLastTests(steps []physical.Step) (before, last []physical.Step) {
-	at := len(steps)
-	for at > 0 && steps[at-1].Column == nil && (at == len(steps) || isCheap(steps[at].Expr)) {
-		at--
-	}
-	return steps[:at], steps[at:]
+	return append(overSifted(), frame.dot("Pass").call(count).jen())
 }
 
 // output returns the slices that receive output i, and its NULL flags. Reading the first makes the vector.

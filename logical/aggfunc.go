@@ -28,8 +28,9 @@ type AggFunc struct {
 	IgnoresDuplicates bool
 	// Ordered says that the result depends on the order of the rows, which one thread must then add.
 	Ordered bool
-	// Totals says that the state has a method AddTotal, which takes many rows at once: the 128-bit
-	// sum of the argument, if there is one, and their number. A loop can keep those in registers.
+	// Totals says that the state has a method AddTotal, which takes many rows at once: the sum of the argument,
+	// if there is one, and their number. A loop can keep those in registers. Integers are summed in 128 bits
+	// from zero, and floats from what the state's TakeTotal gives.
 	Totals bool
 
 	BindAdd    func(args []Slot) func(state unsafe.Pointer, h *vec.Heap)

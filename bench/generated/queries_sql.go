@@ -759,14 +759,14 @@ type refundedPlanStage2State struct {
 func refundedPlanStage2Update(f *vec.Frame) error {
 	n := f.In.Len
 	states := vec.StatesOf[refundedPlanStage2State](f.States)
-	state := &states[0]
-	heap := f.States.Heap
+	total2 := states[0].sum.TakeTotal()
 	total := f.In.Cols[0].Floats()[:n]
 	amount := f.In.Cols[1].Floats()[:n]
 	for i := 0; i < n; i++ {
-		state.sum.Add(heap, fn.SubtractDouble(total[i], amount[i]))
+		total2 += fn.SubtractDouble(total[i], amount[i])
 	}
-	state.count.AddTotal(int64(n))
+	states[0].count.AddTotal(int64(n))
+	states[0].sum.AddTotal(total2, int64(n))
 	return nil
 }
 
@@ -885,14 +885,14 @@ type refundedLargeRefundsPlanStage2State struct {
 func refundedLargeRefundsPlanStage2Update(f *vec.Frame) error {
 	n := f.In.Len
 	states := vec.StatesOf[refundedLargeRefundsPlanStage2State](f.States)
-	state := &states[0]
-	heap := f.States.Heap
+	total2 := states[0].sum.TakeTotal()
 	total := f.In.Cols[1].Floats()[:n]
 	amount := f.In.Cols[0].Floats()[:n]
 	for i := 0; i < n; i++ {
-		state.sum.Add(heap, fn.SubtractDouble(total[i], amount[i]))
+		total2 += fn.SubtractDouble(total[i], amount[i])
 	}
-	state.count.AddTotal(int64(n))
+	states[0].count.AddTotal(int64(n))
+	states[0].sum.AddTotal(total2, int64(n))
 	return nil
 }
 

@@ -106,7 +106,7 @@ var (
 	wideSum = rollingUp(logical.Agg1("sum", (*agg.SumWide).Add), nil)
 	sums    = aggFuncs{
 		int:    rollingUp(totalling(logical.Agg1("sum", (*agg.SumInt).Add)), wideSum),
-		float:  rollingUp(logical.Agg1("sum", (*agg.SumFloat).Add), nil),
+		float:  rollingUp(totalling(logical.Agg1("sum", (*agg.SumFloat).Add)), nil),
 		wide:   wideSum,
 		period: rollingUp(logical.Agg1("sum", (*agg.SumPeriod).Add), nil),
 	}

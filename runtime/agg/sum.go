@@ -97,6 +97,17 @@ type SumFloat struct{ held[float64] }
 // Add takes in a value.
 func (s *SumFloat) Add(_ *vec.Heap, x float64) { s.value, s.set = s.value+x, true }
 
+// TakeTotal returns the sum so far, for a loop to go on with and give to AddTotal. It then rounds as Add does.
+func (s *SumFloat) TakeTotal() (total float64) {
+	total, s.value = s.value, 0
+	return total
+}
+
+// AddTotal takes in the sum of some rows.
+func (s *SumFloat) AddTotal(total float64, rows int64) {
+	s.value, s.set = s.value+total, s.set || rows > 0
+}
+
 // Merge takes in another state.
 func (s *SumFloat) Merge(h *vec.Heap, other *SumFloat, _ *vec.Heap) { other.passTo(h, s.Add) }
 

@@ -74,6 +74,9 @@ func Bit(b bool) int64 {
 	return 0
 }
 
+// Pick is a if bit is 1, and b if it is 0. It compiles without a branch.
+func Pick[T any](bit int64, a, b T) T { return [2]T{b, a}[bit&1] }
+
 // FloatKey maps floats to integers that compare as SQL compares the floats:
 // the zeros are equal, and NaN equals itself and is highest.
 func FloatKey(x float64) int64 {
