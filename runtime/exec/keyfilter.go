@@ -2,7 +2,6 @@ package exec
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/mem"
@@ -20,11 +19,7 @@ type keyFilter struct {
 	texts  map[string]bool
 }
 
-const (
-	maxFilterTexts  = 8 << 10
-	maxBloomKeys    = 16 << 20
-	bloomBitsPerKey = 16
-)
+const maxFilterTexts = 8 << 10
 
 // newKeyFilter summarizes a key column of any length. It returns nil if no filter would pay.
 func newKeyFilter(q *query, account *mem.Account, keys *vec.Vector) *keyFilter {
@@ -66,9 +61,8 @@ func newIntFilter(q *query, account *mem.Account, column *vec.Vector) *keyFilter
 		if f.full = uint64(len(keys)) > span && uint64(set.Count()) > span; !f.full {
 			f.bitmap.Bits = set
 		}
-	case len(keys) <= maxBloomKeys && q.Budget.Fits(int64(len(keys))*bloomBitsPerKey/4):
-		words := 2 << bits.Len(uint(len(keys)*bloomBitsPerKey/128))
-		f.bloom = setBits(q, account, words, keys, func(words []uint64, keys []int64) { simd.Bloom(words).AddAll(keys) })
+	case len(keys) <= simd.MaxBloomKeys && q.Budget.Fits(8*int64(simd.BloomWords(len(keys)))):
+		f.bloom = setBits(q, account, simd.BloomWords(len(keys)), keys, func(words []uint64, keys []int64) { simd.Bloom(words).AddAll(keys) })
 	}
 	return f
 }

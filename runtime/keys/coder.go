@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/mem"
+	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
@@ -37,6 +38,11 @@ type Scratch struct {
 	words   packed
 	hashes  []uint64
 	ids     []int32
+
+	// missed counts the rows since a batch last found many keys in an Index.
+	missed        int
+	mask          []uint64
+	likely, found []int32
 }
 
 // Reset readies the memory for another table.
@@ -47,6 +53,7 @@ func (s *Scratch) Reset() {
 		}
 	}
 	clear(s.lanes)
+	s.missed = 0
 }
 
 type columnScratch struct {
@@ -117,14 +124,17 @@ type table struct {
 	slots   slots
 }
 
-// find gives the number of each of n rows' keys, or Missing. It is safe for concurrent use.
-func (t *table) find(s *Scratch, cols []*vec.Vector, n int) []int32 {
+// find gives the number of each of n rows' keys, or Missing. The filter may be nil. It is safe for concurrent use.
+func (t *table) find(s *Scratch, cols []*vec.Vector, n int, filter simd.Bloom) []int32 {
 	lanes := t.split(s, cols, n, false)
 	batch, ids := s.room(t.words, n), vec.Sized(&s.ids, n)
 	t.pack(batch, lanes)
-	if t.array != nil {
+	switch {
+	case t.array != nil:
 		t.array.find(ids, batch[0])
-	} else {
+	case filter != nil:
+		t.findLikely(s, ids, batch, filter)
+	default:
 		t.slots.find(ids, batch, t.keys, &s.hashes)
 	}
 	t.exclude(ids, lanes)

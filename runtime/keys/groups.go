@@ -82,7 +82,7 @@ func (g *Groups) Find(cols []*vec.Vector, n int) []int32 {
 	if g.Ascending() {
 		g.index(0)
 	}
-	return g.find(&g.scratch, cols, n)
+	return g.find(&g.scratch, cols, n, nil)
 }
 
 func (g *Groups) continuesAscent(batch packed) bool {

@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/mem"
+	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
@@ -16,6 +17,9 @@ type Index struct {
 	// next holds the following row of each row's chain, or Missing.
 	next    []int32
 	repeats atomic.Bool
+	// filter holds the slots' keys, once look-ups have missed often enough to pay for it.
+	filter    atomic.Pointer[simd.Bloom]
+	filtering atomic.Bool
 }
 
 // indexTaskRows is the rows that one task inserts.
@@ -148,7 +152,13 @@ func (s *slot) take(old int32, key uint64, entry int32) bool {
 
 // Find returns for each of n rows the first row of its key's chain, or Missing.
 // The result is valid until s is used again. It is safe for concurrent use.
-func (x *Index) Find(s *Scratch, cols []*vec.Vector, n int) []int32 { return x.find(s, cols, n) }
+func (x *Index) Find(s *Scratch, cols []*vec.Vector, n int) []int32 {
+	ids := x.find(s, cols, n, x.filterAfter(s.missed))
+	if s.missed += n; x.slots == nil || !mostlyMissing(ids) {
+		s.missed = 0
+	}
+	return ids
+}
 
 // Chains gives each row's successor or Missing. It is nil if no key repeats.
 func (x *Index) Chains() []int32 {

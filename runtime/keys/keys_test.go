@@ -74,9 +74,11 @@ func TestIndexChainsTheRowsOfEachKey(t *testing.T) {
 
 		index := filledIndex(build, nullsMatch)
 		probe := vectest.Batch(r, 100, probeCols...)
-		for row, head := range index.Find(new(Scratch), probe.Cols, probe.Len) {
-			if got, want := chain(index, head), want[vectest.Key(probe.Cols, row)]; !slices.Equal(got, want) {
-				t.Fatalf("seed %d: found %d rows, want %d", seed, len(got), len(want))
+		for _, missed := range []int{0, 1 << 20} { // without a filter, and through one
+			for row, head := range index.Find(&Scratch{missed: missed}, probe.Cols, probe.Len) {
+				if got, want := chain(index, head), want[vectest.Key(probe.Cols, row)]; !slices.Equal(got, want) {
+					t.Fatalf("seed %d, after %d misses: found %d rows, want %d", seed, missed, len(got), len(want))
+				}
 			}
 		}
 	}

@@ -68,6 +68,12 @@ func keepIn[T offset](m Mask, offsets []T, w window, members Mask, firstBit uint
 // a test reads memory once and a vector holds eight. Its length is a power of two, up to 1<<24.
 type Bloom []uint64
 
+// MaxBloomKeys is the most values that a filter is made for.
+const MaxBloomKeys = 16 << 20
+
+// BloomWords returns the length of a filter for n values, which gives each from 16 to 32 bits.
+func BloomWords(n int) int { return 2 << bits.Len(uint(n/8)) }
+
 // Odd constants with well-spread bits.
 const bloomMixA, bloomMixB = 0x9e3779b1, 0x85ebca6b
 
