@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/cell"
+	"github.com/sqlc-gen/sqlc-gen/runtime/jsonlex"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
@@ -64,7 +65,7 @@ func (d *decoder) scalarText(raw string) string {
 	case raw[0] != '"':
 		return raw
 	}
-	text := textOf(raw)
+	text := jsonlex.TextOf(raw)
 	if d.Guessed && (d.Type.ID == vec.Boolean || d.Type.IsNumeric()) && !cell.IsPlaceholder(text) {
 		return raw
 	}
@@ -72,11 +73,11 @@ func (d *decoder) scalarText(raw string) string {
 }
 
 // decode appends the value at an offset as an element, and returns its end.
-func (d *decoder) decode(l *lexer, dst *[]byte, at int) (end int) {
-	switch c, id := l.text[at], d.Type.ID; {
+func (d *decoder) decode(l *jsonlex.Lexer, dst *[]byte, at int) (end int) {
+	switch c, id := l.Text[at], d.Type.ID; {
 	case c == '[' && id == vec.List:
 		*dst = vec.OpenNested(*dst)
-		end = l.elements(at, func(start int) int { return d.parts[0].decode(l, dst, start) })
+		end = l.Elements(at, func(start int) int { return d.parts[0].decode(l, dst, start) })
 	case c == '{' && id == vec.Map:
 		*dst = vec.OpenNested(*dst)
 		end = d.decodeEntries(l, dst, at)
@@ -84,36 +85,36 @@ func (d *decoder) decode(l *lexer, dst *[]byte, at int) (end int) {
 		*dst = vec.OpenNested(*dst)
 		end = d.decodeMembers(l, dst, at)
 	default:
-		end = l.value(at)
-		return d.decodeScalar(l, dst, at, l.text[at:end], d.scalarText)
+		end = l.Value(at)
+		return d.decodeScalar(l, dst, at, l.Text[at:end], d.scalarText)
 	}
 	*dst = vec.CloseNested(*dst)
 	return end
 }
 
-func (d *decoder) decodeScalar(l *lexer, dst *[]byte, at int, raw string, toText func(string) string) int {
+func (d *decoder) decodeScalar(l *jsonlex.Lexer, dst *[]byte, at int, raw string, toText func(string) string) int {
 	v, ok := vec.NullValue, true
 	switch {
 	case isNull(raw):
 	case d.Type.ID == vec.Varchar:
-		v = vec.TextValue(textOf(raw))
+		v = vec.TextValue(jsonlex.TextOf(raw))
 	case d.Type.ID == vec.Null || d.Type.IsNested():
 		ok = false
 	default:
 		v, ok = d.Value(toText(raw))
 	}
 	if !ok {
-		return l.fail(at, d.Misfit(textOf(raw)))
+		return l.Fail(at, d.Misfit(jsonlex.TextOf(raw)))
 	}
 	*dst = vec.AppendElement(*dst, d.Type, v)
 	return at + len(raw)
 }
 
-func (d *decoder) decodeEntries(l *lexer, dst *[]byte, at int) int {
-	return l.members(at, func(key string, start int) int {
+func (d *decoder) decodeEntries(l *jsonlex.Lexer, dst *[]byte, at int) int {
+	return l.Members(at, func(key string, start int) int {
 		*dst = vec.OpenNested(*dst)
-		if d.parts[0].decodeScalar(l, dst, at, key, textOf) == failed {
-			return failed
+		if d.parts[0].decodeScalar(l, dst, at, key, jsonlex.TextOf) == jsonlex.Failed {
+			return jsonlex.Failed
 		}
 		end := d.parts[1].decode(l, dst, start)
 		*dst = vec.CloseNested(*dst)
@@ -122,25 +123,25 @@ func (d *decoder) decodeEntries(l *lexer, dst *[]byte, at int) int {
 }
 
 // decodeMembers first finds them all, since they may come in any order.
-func (d *decoder) decodeMembers(l *lexer, dst *[]byte, at int) int {
+func (d *decoder) decodeMembers(l *jsonlex.Lexer, dst *[]byte, at int) int {
 	clear(d.found)
-	end := l.members(at, func(key string, start int) int {
-		name := textOf(key)
+	end := l.Members(at, func(key string, start int) int {
+		name := jsonlex.TextOf(key)
 		switch i, ok := d.names.find(name); {
 		case ok && d.found[i].start != 0 && d.found[i].name != name:
-			return l.fail(start, twinKeys(d.found[i].name, name))
+			return l.Fail(start, twinKeys(d.found[i].name, name))
 		case ok:
 			d.found[i] = sighting{name, start}
 		case d.Guessed:
-			return l.fail(start, lateKey(name))
+			return l.Fail(start, lateKey(name))
 		}
-		return l.value(start)
+		return l.Value(start)
 	})
-	for i := 0; i < len(d.found) && end != failed; i++ {
+	for i := 0; i < len(d.found) && end != jsonlex.Failed; i++ {
 		if d.found[i].start == 0 {
 			*dst = vec.AppendNull(*dst)
-		} else if d.parts[i].decode(l, dst, d.found[i].start) == failed {
-			return failed
+		} else if d.parts[i].decode(l, dst, d.found[i].start) == jsonlex.Failed {
+			return jsonlex.Failed
 		}
 	}
 	return end

@@ -42,8 +42,8 @@ func (k *key) setLead(lead string) {
 // It starts and stops at a brace or comma. Most of a scan's time is spent here, so
 // it calls nothing, and checks bounds once for each member.
 func (p *parser) foretoldMembers(row, at int, previous *key) (int, *key) {
-	text := unsafe.Pointer(unsafe.StringData(p.text))
-	for at < len(p.text)-margin {
+	text := unsafe.Pointer(unsafe.StringData(p.Text))
+	for at < len(p.Text)-margin {
 		k := previous.next
 		if k == nil || len(k.lead) > shortLead ||
 			(wordAt(text, at+1)^k.words[0])&k.masks[0]|(wordAt(text, at+9)^k.words[1])&k.masks[1]|(wordAt(text, at+17)^k.words[2])&k.masks[2] != 0 {
@@ -53,13 +53,13 @@ func (p *parser) foretoldMembers(row, at int, previous *key) (int, *key) {
 		end := start
 		switch c := byte(wordAt(text, start)); {
 		case c == '"':
-			if end = nearMark(p.stringMarks, start+1); byte(wordAt(text, end)) != '"' {
+			if end = nearMark(p.StringMarks, start+1); byte(wordAt(text, end)) != '"' {
 				return at, previous
 			}
 			end++
 		case c-'1' <= 8 || c == '0' && byte(wordAt(text, start+1))-'0' > 9:
-			if end = nearMark(p.digitMarks, start); byte(wordAt(text, end)) == '.' && byte(wordAt(text, end+1))-'0' <= 9 {
-				end = nearMark(p.digitMarks, end+1)
+			if end = nearMark(p.DigitMarks, start); byte(wordAt(text, end)) == '.' && byte(wordAt(text, end+1))-'0' <= 9 {
+				end = nearMark(p.DigitMarks, end+1)
 			}
 		case uint32(wordAt(text, start)) == 'n'|'u'<<8|'l'<<16|'l'<<24:
 			end += len("null")

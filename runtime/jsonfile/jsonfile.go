@@ -12,6 +12,7 @@ import (
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/chunk"
 	"github.com/sqlc-gen/sqlc-gen/runtime/files"
+	"github.com/sqlc-gen/sqlc-gen/runtime/jsonlex"
 	"github.com/sqlc-gen/sqlc-gen/runtime/output"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -79,11 +80,11 @@ type sampler struct {
 func (s *sampler) NextBatch() (int, error) {
 	return s.readRows(vec.BatchSize, func(_, start int) (end int) {
 		if s.objects {
-			end = s.root.addObject(&s.lexer, start, chunk.MaxColumns)
+			end = s.root.addObject(&s.Lexer, start, chunk.MaxColumns)
 		} else {
-			end = s.root.add(&s.lexer, start)
+			end = s.root.add(&s.Lexer, start)
 		}
-		s.multiline = s.multiline || end != failed && strings.Contains(s.text[start:end], "\n")
+		s.multiline = s.multiline || end != jsonlex.Failed && strings.Contains(s.Text[start:end], "\n")
 		return end
 	})
 }

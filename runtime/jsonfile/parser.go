@@ -7,6 +7,7 @@ import (
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/chunk"
 	"github.com/sqlc-gen/sqlc-gen/runtime/files"
+	"github.com/sqlc-gen/sqlc-gen/runtime/jsonlex"
 	"github.com/sqlc-gen/sqlc-gen/runtime/spell"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -67,7 +68,7 @@ func (p *parser) NextBatch() (n int, err error) {
 
 // lone reads a row that is the value of the file's one column.
 func (p *parser) lone(row, at int) int {
-	end := p.value(at)
+	end := p.Value(at)
 	if column := slices.Index(p.request.Positions, 0); column >= 0 && p.columns[column].spans != nil {
 		p.columns[column].spans[row] = span{int32(at), int32(end)}
 	}
@@ -76,22 +77,22 @@ func (p *parser) lone(row, at int) int {
 
 // object reads a row whose members are columns.
 func (p *parser) object(row, at int) int {
-	if end := p.skipSpace(at + 1); p.byteAt(end) == '}' {
+	if end := p.SkipSpace(at + 1); p.ByteAt(end) == '}' {
 		return end + 1
 	}
 	for previous := &p.opening; ; {
-		if at, previous = p.foretoldMembers(row, at, previous); p.text[at] == '}' {
+		if at, previous = p.foretoldMembers(row, at, previous); p.Text[at] == '}' {
 			return at + 1
 		}
-		if at, previous = p.member(row, at+1, previous); at == failed {
-			return failed
+		if at, previous = p.member(row, at+1, previous); at == jsonlex.Failed {
+			return jsonlex.Failed
 		}
-		switch at = p.skipSpace(at); p.byteAt(at) {
+		switch at = p.SkipSpace(at); p.ByteAt(at) {
 		case ',':
 		case '}':
 			return at + 1
 		default:
-			return p.expected(at, "',' or '}'")
+			return p.Expected(at, "',' or '}'")
 		}
 	}
 }
@@ -99,13 +100,13 @@ func (p *parser) object(row, at int) int {
 // member reads any member, and returns its end and its key.
 func (p *parser) member(row, at int, previous *key) (int, *key) {
 	k := previous.next
-	if k != nil && strings.HasPrefix(p.text[at:], k.lead) {
-		at = p.skipSpace(at + len(k.lead))
-	} else if k, at = p.lookUp(row, at); at == failed {
-		return failed, nil
+	if k != nil && strings.HasPrefix(p.Text[at:], k.lead) {
+		at = p.SkipSpace(at + len(k.lead))
+	} else if k, at = p.lookUp(row, at); at == jsonlex.Failed {
+		return jsonlex.Failed, nil
 	}
 	previous.next = k
-	end := p.value(at)
+	end := p.Value(at)
 	if k.spans != nil {
 		k.spans[row] = span{int32(at), int32(end)}
 	}
@@ -114,12 +115,12 @@ func (p *parser) member(row, at int, previous *key) (int, *key) {
 
 // lookUp reads a key that was not foretold, and returns the start of its value.
 func (p *parser) lookUp(row, at int) (*key, int) {
-	quoted, start := p.key(p.skipSpace(at))
-	if start == failed {
-		return nil, failed
+	quoted, start := p.Key(p.SkipSpace(at))
+	if start == jsonlex.Failed {
+		return nil, jsonlex.Failed
 	}
 	var k *key
-	name := textOf(quoted)
+	name := jsonlex.TextOf(quoted)
 	if column, ok := p.names.find(name); ok {
 		if k = &p.columns[column]; k.name != name {
 			if k.spans != nil && k.spans[row] != (span{}) {
@@ -132,16 +133,16 @@ func (p *parser) lookUp(row, at int) (*key, int) {
 	} else {
 		k = p.other(name)
 	}
-	if lead := p.text[at:start]; lead != k.lead {
+	if lead := p.Text[at:start]; lead != k.lead {
 		k.setLead(lead)
 	}
 	return k, start
 }
 
-func (p *parser) lacksColumn(at int, err error) int {
-	p.fault = &chunk.Fault{At: p.skipSpace(at), Err: err, Misfit: true, Column: -1}
-	return failed
-}
+// noColumn is the error for valid text that the table has no column for.
+type noColumn struct{ error }
+
+func (p *parser) lacksColumn(at int, err error) int { return p.Fail(p.SkipSpace(at), noColumn{err}) }
 
 // other returns a key that is no column. Only a declared table passes over one in silence.
 func (p *parser) other(name string) *key {
@@ -175,13 +176,13 @@ func (p *parser) Column(column int, rows []int32, out *vec.Vector) error {
 	}
 	texts := vec.Sized(&p.texts, len(rows))
 	for i, row := range rows {
-		if texts[i] = p.text[spans[row].start:spans[row].end]; texts[i] != "" && texts[i][0]-'0' > 9 {
+		if texts[i] = p.Text[spans[row].start:spans[row].end]; texts[i] != "" && texts[i][0]-'0' > 9 {
 			texts[i] = d.scalarText(texts[i])
 		}
 	}
 	if bad := d.Column(texts, out); bad >= 0 {
 		at := spans[rows[bad]]
-		return chunk.MisfitIn(p.request.Fields, column, int(at.start), d.Misfit(textOf(p.text[at.start:at.end])))
+		return chunk.MisfitIn(p.request.Fields, column, int(at.start), d.Misfit(jsonlex.TextOf(p.Text[at.start:at.end])))
 	}
 	return nil
 }
@@ -191,15 +192,15 @@ func (p *parser) anyColumn(column int, rows []int32, out *vec.Vector) error {
 	d, spans := p.decoders[column], p.columns[column].spans
 	out.Make(len(rows))
 	for i, row := range rows {
-		switch raw := p.text[spans[row].start:spans[row].end]; {
+		switch raw := p.Text[spans[row].start:spans[row].end]; {
 		case isNull(raw):
 			out.Set(i, vec.NullValue)
 		case d.Type.ID == vec.Varchar:
-			out.Strs[i] = textOf(raw)
+			out.Strs[i] = jsonlex.TextOf(raw)
 		default:
 			start := len(p.encoded)
-			if d.decode(&p.lexer, &p.encoded, int(spans[row].start)) == failed {
-				return chunk.MisfitIn(p.request.Fields, column, p.fault.At, p.fault.Err)
+			if d.decode(&p.Lexer, &p.encoded, int(spans[row].start)) == jsonlex.Failed {
+				return chunk.MisfitIn(p.request.Fields, column, p.ErrAt, p.Err)
 			}
 			out.Set(i, vec.Element(vec.AsString(p.encoded[start:])).Value())
 		}

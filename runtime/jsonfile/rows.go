@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/chunk"
 	"github.com/sqlc-gen/sqlc-gen/runtime/files"
+	"github.com/sqlc-gen/sqlc-gen/runtime/jsonlex"
 	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
 )
 
@@ -27,19 +28,19 @@ func (a arrangement) framing() chunk.Framing {
 
 // arrangementOf looks at the start of a file, for what options leave open.
 func arrangementOf(head string, options files.Options) (a arrangement, err error) {
-	var l lexer
-	l.reset(head)
-	start := l.skipSpace(0)
-	if l.byteAt(start) == '[' {
-		end := l.value(start)
-		a.array, err = options.Bool("array", end == failed || l.skipSpace(end) == len(head))
+	var l jsonlex.Lexer
+	l.Reset(head)
+	start := l.SkipSpace(0)
+	if l.ByteAt(start) == '[' {
+		end := l.Value(start)
+		a.array, err = options.Bool("array", end == jsonlex.Failed || l.SkipSpace(end) == len(head))
 	}
 	if a.array {
 		a.skip = start + 1
-		start = l.skipSpace(a.skip)
+		start = l.SkipSpace(a.skip)
 	}
 	multiline, multilineErr := options.Bool("multiline", false)
-	a.objects, a.oneLine = strings.IndexByte("{]\x00", l.byteAt(start)) >= 0, !a.array && !multiline
+	a.objects, a.oneLine = strings.IndexByte("{]\x00", l.ByteAt(start)) >= 0, !a.array && !multiline
 	return a, errors.Join(err, multilineErr)
 }
 
@@ -47,7 +48,7 @@ var structural = simd.BytesOf(`"\{}[],`)
 
 // rowReader walks over the rows of chunks.
 type rowReader struct {
-	lexer
+	jsonlex.Lexer
 	arrangement
 	at             int
 	open, last     bool // the array is open; the chunk is the last
@@ -100,7 +101,7 @@ func (r *rowReader) cutByDepth(text string) (end int) {
 
 // Start implements chunk.Rower.
 func (r *rowReader) Start(text string, last bool) error {
-	r.reset(text)
+	r.Reset(text)
 	r.at, r.open, r.last = 0, r.array, last
 	return nil
 }
@@ -109,30 +110,32 @@ func (r *rowReader) Start(text string, last bool) error {
 func (r *rowReader) readRows(limit int, read func(row, start int) int) (int, error) {
 	n := 0
 	for ; n < limit && r.nextRow(); n++ {
-		if r.at = read(n, r.at); r.at == failed || r.open && !r.passComma() {
+		if r.at = read(n, r.at); r.at == jsonlex.Failed || r.open && !r.passComma() {
 			break
 		}
 	}
-	if r.fault != nil {
-		return 0, r.fault
+	if lack, ok := errors.AsType[noColumn](r.Err); ok {
+		return 0, &chunk.Fault{At: r.ErrAt, Err: lack.error, Misfit: true, Column: -1}
+	} else if r.Err != nil {
+		return 0, &chunk.Fault{At: r.ErrAt, Err: r.Err}
 	}
 	return n, nil
 }
 
 // nextRow moves to the start of a row, if there is one.
 func (r *rowReader) nextRow() bool {
-	if r.at = r.skipSpace(r.at); r.open && r.byteAt(r.at) == ']' {
-		r.open, r.at = false, r.skipSpace(r.at+1)
+	if r.at = r.SkipSpace(r.at); r.open && r.ByteAt(r.at) == ']' {
+		r.open, r.at = false, r.SkipSpace(r.at+1)
 	}
 	switch {
-	case r.at == len(r.text):
+	case r.at == len(r.Text):
 		if r.open && r.last {
-			r.expected(r.at, "']'")
+			r.Expected(r.at, "']'")
 		}
 	case r.array && !r.open:
-		r.expected(r.at, "nothing after the array")
-	case r.objects && r.text[r.at] != '{':
-		r.expected(r.at, "an object like the first row")
+		r.Expected(r.at, "nothing after the array")
+	case r.objects && r.Text[r.at] != '{':
+		r.Expected(r.at, "an object like the first row")
 	default:
 		return true
 	}
@@ -140,12 +143,12 @@ func (r *rowReader) nextRow() bool {
 }
 
 func (r *rowReader) passComma() bool {
-	switch r.at = r.skipSpace(r.at); r.byteAt(r.at) {
+	switch r.at = r.SkipSpace(r.at); r.ByteAt(r.at) {
 	case ',':
 		r.at++
 	case ']':
 	default:
-		r.expected(r.at, "',' or ']'")
+		r.Expected(r.at, "',' or ']'")
 	}
-	return r.fault == nil
+	return r.Err == nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlc-gen/sqlc-gen/runtime/cell"
 	"github.com/sqlc-gen/sqlc-gen/runtime/files"
+	"github.com/sqlc-gen/sqlc-gen/runtime/jsonlex"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
@@ -35,37 +36,39 @@ type member struct {
 }
 
 // add takes in the value at an offset, and returns its end.
-func (s *shape) add(l *lexer, at int) int {
-	switch c := l.byteAt(at); {
-	case l.depth >= maxTypeDepth:
+func (s *shape) add(l *jsonlex.Lexer, at int) int {
+	switch c := l.ByteAt(at); {
+	case l.Depth >= maxTypeDepth:
 	case c == '{':
 		return s.addObject(l, at, maxMembers)
 	case c == '[':
 		if s.element == nil {
 			s.element = new(shape)
 		}
-		return l.elements(at, func(start int) int { return s.element.add(l, start) })
+		return l.Elements(at, func(start int) int { return s.element.add(l, start) })
 	}
-	end := l.value(at)
+	end := l.Value(at)
 	switch {
-	case end == failed || isNull(l.text[at:end]):
+	case end == jsonlex.Failed || isNull(l.Text[at:end]):
 		return end
-	case l.text[at] == '"':
-		s.scalar.AddString(textOf(l.text[at:end]))
+	case l.Text[at] == '"':
+		s.scalar.AddString(jsonlex.TextOf(l.Text[at:end]))
 	default:
-		s.scalar.Add(l.text[at:end], cell.Notation{})
+		s.scalar.Add(l.Text[at:end], cell.Notation{})
 	}
 	s.scalars = true
 	return end
 }
 
-func (s *shape) addObject(l *lexer, at, limit int) int {
+func (s *shape) addObject(l *jsonlex.Lexer, at, limit int) int {
 	s.objects++
-	return l.members(at, func(key string, start int) int { return s.member(l, sighting{textOf(key), start}, limit).add(l, start) })
+	return l.Members(at, func(key string, start int) int {
+		return s.member(l, sighting{jsonlex.TextOf(key), start}, limit).add(l, start)
+	})
 }
 
 // member takes keys that differ only in letter case for one, unless an object has both.
-func (s *shape) member(l *lexer, seen sighting, limit int) *shape {
+func (s *shape) member(l *jsonlex.Lexer, seen sighting, limit int) *shape {
 	i, ok := s.names.find(seen.name)
 	if !ok {
 		return s.newMember(seen, limit)

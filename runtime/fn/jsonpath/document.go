@@ -1,14 +1,13 @@
-// Package jsonpath has the functions of JSON text. It is a package apart
-// because it links encoding/json into a program.
+// Package jsonpath has the functions of JSON text.
 package jsonpath
 
 import (
-	"encoding/json"
-	"iter"
 	"math"
 	"strconv"
 	"strings"
+	"sync"
 
+	"github.com/sqlc-gen/sqlc-gen/runtime/jsonlex"
 	"github.com/sqlc-gen/sqlc-gen/runtime/spell"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -16,90 +15,50 @@ import (
 // value is the text of one JSON value that is known to be valid, with no space around it.
 type value string
 
+// idleLexers keeps lexers for their masks.
+var idleLexers = sync.Pool{New: func() any { return new(jsonlex.Lexer) }}
+
+func lexerOf(text string) *jsonlex.Lexer {
+	l := idleLexers.Get().(*jsonlex.Lexer)
+	l.Reset(text)
+	return l
+}
+
+func release(l *jsonlex.Lexer) {
+	l.Text = ""
+	idleLexers.Put(l)
+}
+
 // Valid reports whether text is JSON.
-func Valid(text string) bool { return json.Valid(vec.AsBytes(text)) }
-
-func parse(text string) (value, error) {
-	if !Valid(text) {
-		return "", vec.Fault("invalid JSON: " + spell.Quote(text))
-	}
-	return value(strings.TrimSpace(text)), nil
+func Valid(text string) bool {
+	return walk(text, nil, func(value) {}) == nil
 }
 
-// next splits the first value or key off what remains of an array or object.
-func next(s string) (first value, rest string) {
-	at := 0
-	for depth := 0; depth > 0 || !isSeparator(s[at]) && s[at] != ']' && s[at] != '}'; at++ {
-		switch s[at] {
-		case '[', '{':
-			depth++
-		case ']', '}':
-			depth--
-		case '"':
-			at += stringLength(s[at:]) - 1
-		}
-	}
-	return value(s[:at]), skipSeparators(s[at:])
-}
-
-func isSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
-
-func skipSeparators(s string) string {
-	for isSeparator(s[0]) {
-		s = s[1:]
-	}
-	return s
-}
-
-// stringLength measures the string that s starts with, quotes included.
-func stringLength(s string) int {
-	at := 1
-	for ; s[at] != '"'; at++ {
-		if s[at] == '\\' {
-			at++
-		}
-	}
-	return at + 1
-}
-
-// children gives the keys and values of an object, or the elements of an array with no key.
-func (v value) children() iter.Seq2[value, value] {
-	return func(yield func(key, child value) bool) {
-		if v[0] != '[' && v[0] != '{' {
-			return
-		}
-		for rest := skipSeparators(string(v[1:])); len(rest) > 1; {
-			var key, child value
-			if v[0] == '{' {
-				key, rest = next(rest)
-			}
-			if child, rest = next(rest); !yield(key, child) {
-				return
-			}
-		}
+// children calls visit with each key of an object, or with "" for each element of an array.
+func (v value) children(visit func(key string)) {
+	l := lexerOf(string(v))
+	defer release(l)
+	switch v[0] {
+	case '{':
+		l.Members(0, func(key string, start int) int { visit(jsonlex.TextOf(key)); return l.Value(start) })
+	case '[':
+		l.Elements(0, func(start int) int { visit(""); return l.Value(start) })
 	}
 }
 
 func (v value) arrayLength() (n int64) {
 	if v[0] == '[' {
-		for range v.children() {
-			n++
-		}
+		v.children(func(string) { n++ })
 	}
 	return n
 }
 
 // text returns what a string stands for, and any other value as JSON.
 func (v value) text() string {
-	switch {
-	case v[0] != '"':
+	if v[0] != '"' {
 		return v.compact()
-	case !strings.Contains(string(v), `\`):
-		return string(v[1 : len(v)-1])
 	}
-	var s string
-	_ = json.Unmarshal(vec.AsBytes(string(v)), &s) // it is a valid string
-	return s
+	return jsonlex.TextOf(string(v))
 }
 
 func (v value) isFraction() bool {
@@ -108,12 +67,15 @@ func (v value) isFraction() bool {
 
 // compact drops spaces, and gives each string and number its one usual spelling.
 func (v value) compact() string {
+	l := lexerOf(string(v))
+	defer release(l)
 	out := make([]byte, 0, len(v))
 	for rest := string(v); rest != ""; {
 		n := 1
 		switch c := rest[0]; {
 		case c == '"':
-			n = stringLength(rest)
+			start := len(v) - len(rest)
+			n = l.String(start) - start
 			out = spell.AppendJSONString(out, value(rest[:n]).text())
 		case c == '-' || c-'0' <= 9:
 			n = len(rest) - len(strings.TrimLeft(rest, "+-.0123456789eE"))

@@ -52,10 +52,8 @@ func ArrayLength(text, path string, expected *Path) (vec.Int128, error) {
 func Keys(text, path string, expected *Path) (string, error) {
 	return at(text, path, expected, func(v value) string {
 		var keys []byte
-		for key := range v.children() {
-			if key != "" {
-				keys = vec.AppendText(keys, key.text())
-			}
+		if v[0] == '{' {
+			v.children(func(key string) { keys = vec.AppendText(keys, key) })
 		}
 		return vec.AsString(keys)
 	})
@@ -72,12 +70,8 @@ func Exists(text, path string, expected *Path) (bool, error) {
 
 // ExtractAll lists what Extract, or else ExtractText, makes of each value that a valid path leads to.
 func ExtractAll(text string, p *Path, asText bool) (string, error) {
-	document, err := parse(text)
-	if err != nil {
-		return "", err
-	}
 	var list []byte
-	for _, v := range follow(nil, document, p.steps) {
+	err := walk(text, p.steps, func(v value) {
 		switch {
 		case !asText:
 			list = vec.AppendText(list, v.compact())
@@ -86,8 +80,8 @@ func ExtractAll(text string, p *Path, asText bool) (string, error) {
 		default:
 			list = vec.AppendText(list, v.text())
 		}
-	}
-	return vec.AsString(list), nil
+	})
+	return vec.AsString(list), err
 }
 
 // Of returns an element of type t as JSON. It gives false for NULL.

@@ -3,6 +3,7 @@ package jsonpath
 import (
 	"encoding/json"
 	"reflect"
+	"strings"
 	"testing"
 )
 
@@ -17,7 +18,11 @@ func FuzzExtract(f *testing.F) {
 		if (err == nil) != Valid(text) {
 			t.Fatalf("%q: %v", text, err)
 		}
-		if json.Unmarshal([]byte(text), &want) == nil {
+		extended := strings.Contains(text, "NaN") || strings.Contains(text, "Infinity") || len(text) > 2000 // or nested too deep
+		if !extended && Valid(text) != json.Valid([]byte(text)) {
+			t.Fatalf("%q: valid is %t", text, Valid(text))
+		}
+		if json.Unmarshal([]byte(text), &want) == nil && whole != "" {
 			if err := json.Unmarshal([]byte(whole), &got); err != nil || !reflect.DeepEqual(got, want) {
 				t.Errorf("%q became %q", text, whole)
 			}

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sqlc-gen/sqlc-gen/runtime/jsonlex"
 	"github.com/sqlc-gen/sqlc-gen/runtime/spell"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -80,28 +81,43 @@ func cutStep(path string) (s step, rest string, ok bool) {
 	return step{inObject: true, all: key == "*", key: key}, rest, path[0] == '.' && key != ""
 }
 
-// follow appends the values that the steps lead to from v.
-func follow(found []value, v value, steps []step) []value {
+// walk checks a document, and on the way calls found with each value that the steps lead to.
+func walk(text string, steps []step, found func(value)) error {
+	l := lexerOf(text)
+	defer release(l)
+	if end := follow(l, l.SkipSpace(0), steps, found); end == jsonlex.Failed || l.SkipSpace(end) < len(text) {
+		return vec.Fault("invalid JSON: " + spell.Quote(text))
+	}
+	return nil
+}
+
+// follow walks over the value that starts at an offset, and returns its end.
+func follow(l *jsonlex.Lexer, at int, steps []step, found func(value)) (end int) {
 	if len(steps) == 0 {
-		return append(found, v)
-	}
-	s := steps[0]
-	if fits := s.inObject && v[0] == '{' || s.inArray && v[0] == '['; !fits {
-		return found
-	}
-	if s.index < 0 {
-		s.index += v.arrayLength()
-	}
-	for key, child := range v.children() {
-		switch {
-		case s.all:
-			found = follow(found, child, steps[1:])
-		case key == "" && s.index == 0 || key != "" && key.text() == s.key:
-			return follow(found, child, steps[1:])
+		if end = l.Value(at); end != jsonlex.Failed {
+			found(value(l.Text[at:end]))
 		}
-		s.index--
+		return end
 	}
-	return found
+	s, taken := &steps[0], false
+	child := func(start int, matches bool) int {
+		if !s.all && !matches {
+			return l.Value(start)
+		}
+		taken = true
+		return follow(l, start, steps[1:], found)
+	}
+	switch c := l.ByteAt(at); {
+	case c == '{' && s.inObject:
+		return l.Members(at, func(key string, start int) int { return child(start, !taken && jsonlex.TextOf(key) == s.key) })
+	case c == '[' && s.inArray:
+		before := s.index
+		if before < 0 && l.Elements(at, func(start int) int { before++; return l.Value(start) }) == jsonlex.Failed {
+			return jsonlex.Failed
+		}
+		return l.Elements(at, func(start int) int { before--; return child(start, before == -1) })
+	}
+	return l.Value(at)
 }
 
 // find returns the value at a path, which is most often the expected one. It gives vec.ErrNull if there is none.
@@ -110,17 +126,16 @@ func find(text, source string, expected *Path) (value, error) {
 	if source != p.source {
 		p = NewPath(source)
 	}
-	document, err := parse(text)
-	switch {
+	var found value
+	switch err := walk(text, p.steps, func(v value) { found = v }); {
 	case err != nil:
 		return "", err
 	case p.err != nil:
 		return "", p.err
 	case p.many:
 		return "", errManyValues
+	case found == "":
+		return "", vec.ErrNull
 	}
-	if found := follow(make([]value, 0, 1), document, p.steps); len(found) > 0 {
-		return found[0], nil
-	}
-	return "", vec.ErrNull
+	return found, nil
 }
