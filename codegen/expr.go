@@ -209,7 +209,11 @@ func (b *block) membership(e *logical.Expr) value {
 	}
 	kind := x.Kind()
 	set := b.constant("set", b.vec("SetOfList").call(b.data(forms[kind].goType, kind), stringCode(string(list))))
-	v := strictOver(e.Type, set.dot("Has").call(b.vec(valueConstructors[kind]).call(b.stored(x.Type, x.code))), x)
+	has := set.dot("Has").call(b.vec(valueConstructors[kind]).call(b.stored(x.Type, x.code)))
+	if kind == vec.IntKind {
+		has = set.dot("HasInt").call(b.stored(x.Type, x.code))
+	}
+	v := strictOver(e.Type, has, x)
 	v.costly = true
 	return v
 }

@@ -105,7 +105,15 @@ func (p *planner) addTests(op *exec.Scan, stage *Stage, read []*logical.Column, 
 				op.Comparisons = append(op.Comparisons, exec.Comparison{Column: at, Op: compare, With: with})
 				continue
 			}
-			op.Comparisons = append(op.Comparisons, rangeOfSet(at, cond)...)
+			members := membersOf(cond)
+			if len(members) > 0 && read[at].Type.Kind() == vec.IntKind {
+				op.Comparisons = append(op.Comparisons,
+					exec.Comparison{Column: at, Op: exec.GreaterEqual, With: exec.Operand{Value: members[0]}},
+					exec.Comparison{Column: at, Op: exec.LessEqual, With: exec.Operand{Value: members[len(members)-1]}})
+			}
+			if len(members) > 0 && len(members) <= maxListedMembers {
+				predicate.Among = members
+			}
 			if text := function.RequiredText(cond); len(text) > len(predicate.Contains) {
 				predicate.Contains = text
 			}
@@ -121,13 +129,16 @@ func (p *planner) addTests(op *exec.Scan, stage *Stage, read []*logical.Column, 
 	}
 }
 
-// rangeOfSet bounds a column that must be in a list of integers, which lets the scan skip by its statistics.
-func rangeOfSet(at int, cond *logical.Expr) []exec.Comparison {
-	if cond.Op != logical.OpIn || len(cond.Set) == 0 || cond.Args[0].Bare().Op != logical.OpColumn || cond.Args[0].Type.Kind() != vec.IntKind {
+// membersOf returns in order the integers or texts that cond allows its column, if it lists them.
+func membersOf(cond *logical.Expr) []vec.Value {
+	if cond.Op != logical.OpIn || cond.Args[0].Bare().Op != logical.OpColumn {
 		return nil
 	}
-	return []exec.Comparison{
-		{Column: at, Op: exec.GreaterEqual, With: exec.Operand{Value: slices.MinFunc(cond.Set, vec.IntKind.Compare)}},
-		{Column: at, Op: exec.LessEqual, With: exec.Operand{Value: slices.MaxFunc(cond.Set, vec.IntKind.Compare)}},
+	if kind := cond.Args[0].Type.Kind(); kind == vec.IntKind || kind == vec.TextKind {
+		return slices.SortedFunc(slices.Values(cond.Set), kind.Compare)
 	}
+	return nil
 }
+
+// maxListedMembers bounds the list that a plan spells out, for the scan to skip by its statistics.
+const maxListedMembers = 256

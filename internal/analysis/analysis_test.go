@@ -28,6 +28,7 @@ func TestExplainAnalyze(t *testing.T) {
 	cases := []struct{ name, sql, want, unwanted string }{
 		{"rows and skipping", "EXPLAIN ANALYZE SELECT k, count(*) FROM t WHERE id < 100 GROUP BY k",
 			`(?s)aggregate .*\(10 rows, .*scan t .*\(100 rows, estimated \d+; read [\d,]+ rows, skipped [1-9]\d* of \d+ blocks\).*10 rows in .*, ENGINE`, "Bad estimate"},
+		{"skipping by a list", "EXPLAIN ANALYZE FROM t WHERE id IN (1000000000, 7, 0)", `\(2 rows, .*skipped [1-9]\d* of`, "Bad estimate"},
 		{"a probe that is never run", "EXPLAIN ANALYZE SELECT count(*) FROM t JOIN none USING (id)", `scan t .*\(not run`, "Bad estimate"},
 		{"rounds", "EXPLAIN ANALYZE WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 5) FROM r", `4 rows in 5 runs`, "Bad estimate"},
 		{"a limit is no bad estimate", "EXPLAIN ANALYZE FROM t LIMIT 1", `1 row in`, "Bad estimate"},

@@ -57,6 +57,8 @@ type Predicate struct {
 	Contains string
 	// Excludes, if not empty, is in every text that fails, NULL aside.
 	Excludes string
+	// Among, if not empty, lists in order every value that may pass.
+	Among []vec.Value
 }
 
 // Hint ties a column to the number under which a filter on it is published.

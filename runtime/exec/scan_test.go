@@ -190,6 +190,15 @@ func (c *scanCase) addTest(r *rand.Rand, column int, values *vec.Vector) {
 				p.Contains, p.Excludes, passes = "", "green", func(v vec.Value) bool { return !like(v) }
 			}
 		}
+		if p.Contains+p.Excludes == "" && (kind == vec.IntKind || kind == vec.TextKind) && r.IntN(2) == 0 {
+			for range 1 + r.IntN(4) {
+				if member := values.Get(r.IntN(values.Len())); !member.Null {
+					p.Among = append(p.Among, member)
+				}
+			}
+			slices.SortFunc(p.Among, kind.Compare)
+			nulls, passes = false, func(v vec.Value) bool { return slices.Contains(p.Among, v) }
+		}
 		orNull := func(v vec.Value) bool { return v.Null && nulls || !v.Null && passes(v) }
 		c.Predicates, c.q.loops = append(c.Predicates, p), append(c.q.loops, scanLoop(orNull))
 		require(orNull)

@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"sort"
+
 	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -44,7 +46,10 @@ func (c *loopCondition) passing(v *vec.Vector) ([]int32, error) {
 	return c.frame.Passed, nil
 }
 
-func (c *loopCondition) overlaps(_, _ vec.Value) bool { return true }
+func (c *loopCondition) overlaps(lo, hi vec.Value) bool {
+	at := sort.Search(len(c.Among), func(i int) bool { return c.kind.Compare(c.Among[i], lo) >= 0 })
+	return len(c.Among) == 0 || at < len(c.Among) && c.kind.Compare(c.Among[at], hi) <= 0
+}
 
 func (c *loopCondition) passesNull() (bool, error) {
 	if !c.nullKnown {

@@ -200,7 +200,9 @@ func (t *windowTree) aggregate(frames []windowRanges) {
 		t.merge.States, t.merge.Other = states, t.nodes
 		for i := range frames[:n] {
 			for _, r := range &frames[i] {
-				t.cover(int32(i), r)
+				if r.from < r.to {
+					t.cover(int32(i), r)
+				}
 			}
 		}
 		t.flushMerges()
@@ -211,9 +213,15 @@ func (t *windowTree) aggregate(frames []windowRanges) {
 
 // cover merges into a state the fewest nodes that make up a range, from left to right.
 func (t *windowTree) cover(state int32, r windowRange) {
+	const mostNodes = 64
+	if len(t.merge.Groups) > vec.BatchSize-mostNodes {
+		t.flushMerges()
+	}
+	states, nodes, levels := t.merge.Groups, t.merge.OtherGroups, t.levels
 	for r.from < r.to {
-		level := min(bits.TrailingZeros32(uint32(r.from)), bits.Len32(uint32(r.to-r.from))-1)
-		t.combine(state, t.levels[level]+r.from>>level)
+		level := min(bits.TrailingZeros32(uint32(r.from)), bits.Len32(uint32(r.to-r.from))-1) & 31
+		states, nodes = append(states, state), append(nodes, levels[level]+r.from>>level)
 		r.from += 1 << level
 	}
+	t.merge.Groups, t.merge.OtherGroups = states, nodes
 }

@@ -9,14 +9,12 @@ import (
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
 
-const asciiSpace = " \t\n\v\f\r"
-
 // ErrZoneSpecifier refuses the one specifier that can be written and not read.
 const ErrZoneSpecifier = vec.Fault("reading a zone's name with %Z is not supported")
 
 // ParseTime reads a timestamp in a format. What the format leaves out is that of 1900-01-01.
 func ParseTime(s, format string) (int64, error) {
-	r := timeReader{rest: strings.TrimLeft(s, asciiSpace)}
+	r := timeReader{rest: spell.SkipSpace(s)}
 	ok := true
 	for f := (timeFormat{format}); ok && f.rest != ""; {
 		switch letter, _, literal := f.next(); {
@@ -34,7 +32,7 @@ func ParseTime(s, format string) (int64, error) {
 			ok = r.word(letter)
 		}
 	}
-	if micros, valid := r.timestamp(); ok && valid && strings.TrimLeft(r.rest, asciiSpace) == "" {
+	if micros, valid := r.timestamp(); ok && valid && spell.SkipSpace(r.rest) == "" {
 		return micros, nil
 	}
 	return 0, vec.Fault("cannot read " + spell.Quote(s) + " in the format " + spell.Quote(format))
@@ -62,8 +60,8 @@ func (r *timeReader) get(letter byte, otherwise int64) int64 {
 }
 
 func (r *timeReader) literal(c byte) bool {
-	if strings.IndexByte(asciiSpace, c) >= 0 {
-		r.rest = strings.TrimLeft(r.rest, asciiSpace)
+	if spell.IsSpace(c) {
+		r.rest = spell.SkipSpace(r.rest)
 		return true
 	}
 	if r.rest == "" || r.rest[0] != c {

@@ -147,17 +147,24 @@ func ParseBool(s string) (value, ok bool) {
 	return false, false
 }
 
-func isSpace(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
+// IsSpace reports whether c is ASCII white space.
+func IsSpace(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
 func trimSpace(s string) string {
-	for s != "" && isSpace(s[len(s)-1]) {
+	for s != "" && IsSpace(s[len(s)-1]) {
 		s = s[:len(s)-1]
 	}
-	c := cursor{s}
-	c.skipSpace()
-	return c.rest
+	return SkipSpace(s)
+}
+
+// SkipSpace returns s without the spaces that it starts with.
+func SkipSpace(s string) string {
+	for s != "" && IsSpace(s[0]) {
+		s = s[1:]
+	}
+	return s
 }
 
 // cursor consumes text from the front.
@@ -191,11 +198,7 @@ func (c *cursor) takeWord(word string) bool {
 // takeSign takes a sign if there is one, and reports whether it is a minus.
 func (c *cursor) takeSign() bool { return !c.take('+') && c.take('-') }
 
-func (c *cursor) skipSpace() {
-	for isSpace(c.peek()) {
-		c.rest = c.rest[1:]
-	}
-}
+func (c *cursor) skipSpace() { c.rest = SkipSpace(c.rest) }
 
 // number takes from one to maxDigits digits.
 func (c *cursor) number(maxDigits int) (x int64, ok bool) {
