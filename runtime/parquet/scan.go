@@ -179,11 +179,11 @@ func (r *reader) newColumn(column int) columnReader {
 	if n.children == nil {
 		return &flatColumn{chunk: newChunk(n.leaves[0], r.input, &r.scanner.shared[column])}
 	}
-	nested := &nestedColumn{root: n}
+	var cursors []*cursor
 	for _, leaf := range n.leaves {
-		nested.cursors = append(nested.cursors, &cursor{chunk: newChunk(leaf, r.input, nil), values: vec.Vector{Kind: leaf.typ.Kind()}})
+		cursors = append(cursors, &cursor{chunk: newChunk(leaf, r.input, nil), values: vec.Vector{Kind: leaf.typ.Kind()}})
 	}
-	return nested
+	return &nestedColumn{root: newBranch(n, cursors)}
 }
 
 func (r *reader) Packed(column int) (vec.Packed, bool) {
