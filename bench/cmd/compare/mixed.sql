@@ -44,6 +44,10 @@ SELECT sum(m) FROM (SELECT aisle, mode(least(units, 4)) AS m FROM sales GROUP BY
 SELECT sum(len(l)) FROM (SELECT buyer, list(units) AS l FROM sales GROUP BY 1)
 -- name: column_comparison
 SELECT count(*), sum(weight) FROM sales WHERE aisle < shelf AND units * 9 > shelf
+-- name: double_sums
+SELECT avg(weight), sum(weight * units) FROM sales
+-- name: long_list
+SELECT count(*), sum(price) FROM sales WHERE buyer IN (1, 5, 17, 18, 19, 77, 999, 4000, 12000, 30001, 39999) OR aisle IN (3, 4)
 -- name: disjunction
 SELECT count(*) FROM sales WHERE shop = 'shop 7' OR brand = 'brand 9' OR weight < 1
 -- name: cases
@@ -60,6 +64,8 @@ SELECT date_trunc('week', sold) AS w, date_trunc('quarter', made) AS q, count(*)
 SELECT avg(date_diff('day', made, sold::DATE)), max(sold + INTERVAL 1 MONTH), min(made + INTERVAL 3 DAY) FROM sales
 -- name: date_format
 SELECT strftime(made, '%Y-%m') AS m, count(*) FROM sales GROUP BY 1 ORDER BY 1
+-- name: date_parsing
+SELECT max(strptime(sold::VARCHAR, '%Y-%m-%d %H:%M:%S')) FROM sales WHERE units = 1
 -- name: labels
 SELECT upper(shop) || '-' || substr(brand, 7, 1) AS k, count(*) AS n FROM sales GROUP BY 1 ORDER BY n DESC, k LIMIT 5
 -- name: buckets
@@ -74,6 +80,8 @@ SELECT max(concat(digest, ':', figure)), sum(length(trim(substr(body, 5, 12)))) 
 SELECT count(*) FROM notes WHERE regexp_matches(body, 'fox [0-9]*77 jumps')
 -- name: regexp_extract
 SELECT regexp_extract(body, '^The (\w+) fox', 1) AS k, count(*) FROM notes GROUP BY 1 ORDER BY 1
+-- name: regexp_replace
+SELECT max(regexp_replace(body, '[0-9]+', '#', 'g')) FROM notes
 -- name: json_extract
 SELECT meta ->> '$.user.name' AS k, count(*) AS n FROM notes GROUP BY 1 ORDER BY n DESC, k LIMIT 5
 -- name: words
@@ -82,6 +90,10 @@ SELECT w, count(*) AS n FROM (SELECT unnest(string_split(body, ' ')) AS w FROM n
 SELECT place.label, sum(place.x), sum(tags[2]), count(*) FILTER (WHERE list_contains(tags, 7)) FROM notes GROUP BY 1 ORDER BY 1
 -- name: unnested_tags
 SELECT tag, count(*) FROM notes, unnest(tags) u(tag) GROUP BY 1 ORDER BY 1
+-- name: lambdas
+SELECT sum(list_sum(list_transform(tags, lambda x: x * 2))), max(list_sort(tags)) FROM notes
+-- name: moving_average
+SELECT sum(a) FROM (SELECT avg(weight) OVER (ORDER BY id ROWS 99 PRECEDING) AS a FROM sales)
 -- name: running_sum
 SELECT max(s) FROM (SELECT sum(price) OVER (PARTITION BY aisle ORDER BY sold, id) AS s FROM sales)
 -- name: moving_maximum
