@@ -75,7 +75,11 @@ func (f *function) updating() []jen.Code {
 	current := states.index(intCode(0))
 	if f.loop.States.Grouped {
 		groups := f.hoist("groups", frame.dot("Groups").upTo(rowCount))
-		current = body.let("state", states.index(groups.index(row)).address())
+		if current = states.index(groups.index(row)); f.subtotals != nil {
+			f.subtotals.begin(body, groups)
+		} else {
+			current = body.let("state", current.address())
+		}
 	} else if slices.ContainsFunc(f.loop.States.Calls, func(c logical.AggCall) bool { return !c.Func.Totals }) {
 		current = f.hoist("state", current.address())
 	}
@@ -90,9 +94,12 @@ func (f *function) updating() []jen.Code {
 			}
 		}
 		body.when(picked, func(b *block) {
-			args, null := []code{}, no
-			for _, arg := range b.exprs(c.Args) {
+			values, args, null := b.exprs(c.Args), []code{}, no
+			for _, arg := range values {
 				args, null = append(args, arg.code), or(null, arg.null)
+			}
+			if f.subtotals != nil && c.Func.Totals && b == body && null.is(no) && f.subtotals.add(b, i, values) {
+				return
 			}
 			if f.loop.States.Grouped || !c.Func.Totals {
 				b.when(not(null), func(b *block) { b.add(state.dot("Add").call(append([]code{heap}, args...)...).jen()) })
@@ -106,6 +113,9 @@ func (f *function) updating() []jen.Code {
 			}
 			b.when(not(null), func(b *block) { after.add(state.dot("AddTotal").call(b.total(state, c, args, everyRow)...).jen()) })
 		})
+	}
+	if f.subtotals != nil {
+		after.add(f.subtotals.finish(states))
 	}
 	if len(body.statements) == 0 && tookWholeBatch {
 		return after.statements

@@ -1,7 +1,6 @@
 package codegen
 
 import (
-	"math"
 	"path"
 	"slices"
 
@@ -31,6 +30,8 @@ type function struct {
 	occurrences map[string]int
 	// proof is set for the variant that does without checks.
 	proof *proof
+	// subtotals is set for the variant for few groups.
+	subtotals *subtotals
 	// readsRow is set by each use of row(), since Go refuses a range variable that has none.
 	readsRow bool
 }
@@ -118,28 +119,4 @@ func (f *function) declaration(name, doc string, opening []jen.Code, body ...jen
 	statements := slices.Concat(opening, f.prelude.statements, body, []jen.Code{jen.Return(jen.Nil())})
 	return jen.Add(Comment(name + " " + doc)).Line().
 		Func().Id(name).Params(frame.jen().Op("*").Add(f.Runtime("vec", "Frame"))).Error().Block(statements...)
-}
-
-// proof collects what must hold of a batch for a loop to need no NULL or overflow checks.
-type proof struct{ conditions []code }
-
-func (p *proof) add(cond code) {
-	if !slices.ContainsFunc(p.conditions, cond.is) {
-		p.conditions = append(p.conditions, cond)
-	}
-}
-
-// require has a magnitude stay below highest. It is computed in floating point, so the limit is a round number safely lower.
-func (p *proof) require(magnitude code, highest int64) {
-	unit := math.Pow10(int(math.Log10(float64(highest) * 0.99)))
-	p.add(infix("<", magnitude, floatCode(math.Floor(float64(highest)*0.99/unit)*unit)).opaque())
-}
-
-// condition spells the proof, a line for each part.
-func (p *proof) condition() jen.Code {
-	all := p.conditions[0].jen()
-	for _, cond := range p.conditions[1:] {
-		all.Op("&&").Line().Add(cond.jen())
-	}
-	return all
 }

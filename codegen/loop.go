@@ -33,28 +33,33 @@ func (u *unit) loop(stage string, l *physical.Loop) string {
 const maxTwinnedExprs = 48
 
 // rowLoop declares a loop over a batch. Where checks would be much of its work, it
-// also declares a variant without them, for the batches that are proven not to need them.
+// also declares variants without them, for the batches that are proven not to need them.
 func (u *unit) rowLoop(name, doc string, l *physical.Loop, body func(*function) []jen.Code) string {
 	name = u.names.fresh(name)
 	opening := []jen.Code{rowCount.jen().Op(":=").Add(batch.dot("Len").jen())}
+	var shortcuts, variants []jen.Code
+	offer := func(f *function, suffix, doc string, statements []jen.Code) {
+		twin := u.names.fresh(name + suffix)
+		shortcuts = append(shortcuts, jen.If(f.proof.condition()).Block(jen.Return(jen.Id(twin).Call(frame.jen()))))
+		variants = append(variants, f.declaration(twin, doc, opening, statements...))
+	}
 	checked := u.newFunction(l, nil)
 	statements := body(checked)
-	if !deservesTwin(l) {
-		u.decls = append(u.decls, checked.declaration(name, doc, opening, statements...))
-		return name
+	if deservesTwin(l) {
+		if maySubtotal(l) {
+			few := u.newFunction(l, newProof())
+			few.subtotals = few.newSubtotals()
+			if statements := body(few); few.subtotals.pay() {
+				offer(few, "FewGroups", "is for batches of few groups, whose bounds let them be summed in 64 bits.", statements)
+			}
+		}
+		proven := u.newFunction(l, newProof())
+		if statements := body(proven); len(proven.proof.conditions) > 0 {
+			offer(proven, "Unchecked", "is for batches whose bounds rule out NULL and overflow.", statements)
+		}
 	}
-
-	proven := u.newFunction(l, new(proof))
-	provenStatements := body(proven)
-	if len(proven.proof.conditions) == 0 {
-		u.decls = append(u.decls, checked.declaration(name, doc, opening, statements...))
-		return name
-	}
-	twin := u.names.fresh(name + "Unchecked")
-	shortcut := jen.If(proven.proof.condition()).Block(jen.Return(jen.Id(twin).Call(frame.jen())))
-	u.decls = append(u.decls,
-		checked.declaration(name, doc, append([]jen.Code{shortcut}, opening...), statements...),
-		proven.declaration(twin, "is for batches whose bounds rule out NULL and overflow.", opening, provenStatements...))
+	u.decls = append(u.decls, checked.declaration(name, doc, append(shortcuts, opening...), statements...))
+	u.decls = append(u.decls, variants...)
 	return name
 }
 

@@ -77,6 +77,16 @@ type q1Stage1State struct {
 
 // q1Stage1Update adds rows to their aggregates.
 func q1Stage1Update(f *vec.Frame) error {
+	if 8*len(vec.StatesOf[q1Stage1State](f.States)) <= f.In.Len &&
+		f.In.Cols[0].Magnitude() < 4e+15 &&
+		f.In.Cols[1].Magnitude() < 4e+15 &&
+		100+f.In.Cols[2].Magnitude() < 9e+15 &&
+		f.In.Cols[1].Magnitude()*(100+f.In.Cols[2].Magnitude()) < 4e+15 &&
+		100+f.In.Cols[3].Magnitude() < 9e+15 &&
+		f.In.Cols[1].Magnitude()*(100+f.In.Cols[2].Magnitude())*(100+f.In.Cols[3].Magnitude()) < 4e+15 &&
+		f.In.Cols[2].Magnitude() < 4e+15 {
+		return q1Stage1UpdateFewGroups(f)
+	}
 	if 100+f.In.Cols[2].Magnitude() < 9e+15 &&
 		f.In.Cols[1].Magnitude()*(100+f.In.Cols[2].Magnitude()) < 9e+17 &&
 		100+f.In.Cols[3].Magnitude() < 9e+15 &&
@@ -107,6 +117,40 @@ func q1Stage1Update(f *vec.Frame) error {
 		state.sum2.Add(heap, product2)
 		state.count.Add(heap)
 		state.sumLDiscount.Add(heap, lDiscount[i])
+	}
+	return nil
+}
+
+// q1Stage1UpdateFewGroups is for batches of few groups, whose bounds let them be summed in 64 bits.
+func q1Stage1UpdateFewGroups(f *vec.Frame) error {
+	n := f.In.Len
+	groups := f.Groups[:n]
+	lQuantity := f.In.Cols[0].Ints[:n]
+	lExtendedprice := f.In.Cols[1].Ints[:n]
+	lDiscount := f.In.Cols[2].Ints[:n]
+	lTax := f.In.Cols[3].Ints[:n]
+	var subtotals [256]struct {
+		rows, sumLQuantity, sumLExtendedprice, sum, sum2, sumLDiscount int64
+	}
+	states := vec.StatesOf[q1Stage1State](f.States)
+	for i := 0; i < n; i++ {
+		subtotal := &subtotals[uint8(groups[i])]
+		subtotal.rows++
+		subtotal.sumLQuantity += lQuantity[i]
+		subtotal.sumLExtendedprice += lExtendedprice[i]
+		product := lExtendedprice[i] * (100 - lDiscount[i])
+		subtotal.sum += product
+		subtotal.sum2 += product * (100 + lTax[i])
+		subtotal.sumLDiscount += lDiscount[i]
+	}
+	for g := range states {
+		s, subtotal := &states[g], &subtotals[g]
+		s.sumLQuantity.AddTotal(vec.Widen(subtotal.sumLQuantity), subtotal.rows)
+		s.sumLExtendedprice.AddTotal(vec.Widen(subtotal.sumLExtendedprice), subtotal.rows)
+		s.sum.AddTotal(vec.Widen(subtotal.sum), subtotal.rows)
+		s.sum2.AddTotal(vec.Widen(subtotal.sum2), subtotal.rows)
+		s.count.AddTotal(subtotal.rows)
+		s.sumLDiscount.AddTotal(vec.Widen(subtotal.sumLDiscount), subtotal.rows)
 	}
 	return nil
 }
