@@ -10,7 +10,7 @@ import (
 func TestSetHasJustItsIntegers(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 500 {
-		base, shift := r.Int64()>>r.IntN(64)-r.Int64()>>r.IntN(64), r.IntN(64)
+		base, shift := int64(r.Uint64())>>r.IntN(64), r.IntN(64)
 		draw := func() int64 { return base + int64(r.Uint64())>>shift }
 		values := make([]Value, r.IntN(40))
 		probes := []int64{math.MinInt64, -1, 0, math.MaxInt64}
