@@ -18,11 +18,14 @@ func FuzzExtract(f *testing.F) {
 		if (err == nil) != Valid(text) {
 			t.Fatalf("%q: %v", text, err)
 		}
-		extended := strings.Contains(text, "NaN") || strings.Contains(text, "Infinity") || len(text) > 2000 // or nested too deep
+		if strings.Count(text, "[")+strings.Count(text, "{") > 1000 {
+			t.Skip("it may be nested past the limit, which is lower than the standard library's")
+		}
+		extended := strings.Contains(text, "NaN") || strings.Contains(text, "Infinity")
 		if !extended && Valid(text) != json.Valid([]byte(text)) {
 			t.Fatalf("%q: valid is %t", text, Valid(text))
 		}
-		if json.Unmarshal([]byte(text), &want) == nil && whole != "" {
+		if json.Unmarshal([]byte(text), &want) == nil {
 			if err := json.Unmarshal([]byte(whole), &got); err != nil || !reflect.DeepEqual(got, want) {
 				t.Errorf("%q became %q", text, whole)
 			}
