@@ -66,61 +66,83 @@ func (f *function) field(of code, call int) code { return of.dot(f.states[f.loop
 // updating emits a loop that filters rows, computes the arguments, and adds them to the states.
 func (f *function) updating() []jen.Code {
 	states, heap := f.statesIn("States", "states", "heap")
-	body, after := f.newBlock(nil), f.newBlock(nil)
 	if f.onlyCounts() {
 		return f.counting(states)
 	}
-	steps, overSifted := body.sift(f.loop.Steps)
-	body.steps(steps)
-	current := states.index(intCode(0))
-	if f.loop.States.Grouped {
-		groups := f.hoist("groups", frame.dot("Groups").upTo(rowCount))
-		if current = states.index(groups.index(row)); f.subtotals != nil {
-			f.subtotals.begin(body, groups)
-		} else {
-			current = body.let("state", current.address())
-		}
-	} else if slices.ContainsFunc(f.loop.States.Calls, func(c logical.AggCall) bool { return !c.Func.Totals }) {
-		current = f.hoist("state", current.address())
-	}
-	tookWholeBatch := false
+	u := updater{function: f, body: f.newBlock(nil), after: f.newBlock(nil), heap: heap}
+	steps, overSifted := u.body.sift(f.loop.Steps)
+	u.body.steps(steps)
+	current := u.current(states)
 	for i, c := range f.loop.States.Calls {
-		picked, state := yes, f.field(current, i)
-		if c.Filter != nil {
-			picked = body.holds(c.Filter, true)
-			if f.loop.States.Grouped && c.Func.Totals && len(c.Args) == 0 && !picked.is(yes) && isCheap(c.Filter) {
-				body.add(state.dot("AddTotal").call(body.bit(picked)).jen()) // a count needs no branch
-				continue
-			}
-		}
-		body.when(picked, func(b *block) {
-			values, args, null := b.exprs(c.Args), []code{}, no
-			for _, arg := range values {
-				args, null = append(args, arg.code), or(null, arg.null)
-			}
-			if f.subtotals != nil && c.Func.Totals && b == body && null.is(no) && f.subtotals.add(b, i, values) {
-				return
-			}
-			if f.loop.States.Grouped || !c.Func.Totals {
-				b.when(not(null), func(b *block) { b.add(state.dot("Add").call(append([]code{heap}, args...)...).jen()) })
-				return
-			}
-			everyRow := b == body && null.is(no) && !f.loop.Filters()
-			tookWholeBatch = tookWholeBatch || everyRow
-			if vector, ok := f.summand(c); ok && everyRow {
-				after.add(state.dot("AddTotal").call(vector.dot("Total").call(rowCount), ident("int64").call(rowCount)).jen())
-				return
-			}
-			b.when(not(null), func(b *block) { after.add(state.dot("AddTotal").call(b.total(state, c, args, everyRow)...).jen()) })
-		})
+		u.update(f.field(current, i), i, c)
 	}
 	if f.subtotals != nil {
-		after.add(f.subtotals.finish(states))
+		u.after.add(f.subtotals.finish(states))
 	}
-	if len(body.statements) == 0 && tookWholeBatch {
-		return after.statements
+	if len(u.body.statements) == 0 && u.tookWholeBatch {
+		return u.after.statements
 	}
-	return append(overSifted(), after.statements...)
+	return append(overSifted(), u.after.statements...)
+}
+
+// updater is a loop over rows that updates states, and what follows it.
+type updater struct {
+	*function
+	body, after    *block
+	heap           code
+	tookWholeBatch bool
+}
+
+// current returns the states of the row's group.
+func (u *updater) current(states code) code {
+	if !u.loop.States.Grouped {
+		only := states.index(intCode(0))
+		if slices.ContainsFunc(u.loop.States.Calls, func(c logical.AggCall) bool { return !c.Func.Totals }) {
+			return u.hoist("state", only.address())
+		}
+		return only
+	}
+	groups := u.hoist("groups", frame.dot("Groups").upTo(rowCount))
+	own := states.index(groups.index(row))
+	if u.subtotals != nil {
+		u.subtotals.begin(u.body, groups)
+		return own
+	}
+	return u.body.let("state", own.address())
+}
+
+// update adds the row to the state of call i, if its filter picks it.
+func (u *updater) update(state code, i int, c logical.AggCall) {
+	picked := yes
+	if c.Filter != nil {
+		picked = u.body.holds(c.Filter, true)
+	}
+	if isCount := c.Func.Totals && len(c.Args) == 0; isCount && u.loop.States.Grouped && !picked.is(yes) && isCheap(c.Filter) {
+		u.body.add(state.dot("AddTotal").call(u.body.bit(picked)).jen()) // which needs no branch
+		return
+	}
+	u.body.when(picked, func(b *block) { u.addArguments(b, state, i, c) })
+}
+
+func (u *updater) addArguments(b *block, state code, i int, c logical.AggCall) {
+	values, args, null := b.exprs(c.Args), []code{}, no
+	for _, arg := range values {
+		args, null = append(args, arg.code), or(null, arg.null)
+	}
+	everyRow := c.Func.Totals && b == u.body && null.is(no) && !u.loop.Filters()
+	if u.subtotals != nil && everyRow && u.subtotals.add(b, i, values) {
+		return
+	}
+	if u.loop.States.Grouped || !c.Func.Totals {
+		b.when(not(null), func(b *block) { b.add(state.dot("Add").call(append([]code{u.heap}, args...)...).jen()) })
+		return
+	}
+	u.tookWholeBatch = u.tookWholeBatch || everyRow
+	if vector, ok := u.summand(c); ok && everyRow {
+		u.after.add(state.dot("AddTotal").call(vector.dot("Total").call(rowCount), ident("int64").call(rowCount)).jen())
+		return
+	}
+	b.when(not(null), func(b *block) { u.after.add(state.dot("AddTotal").call(b.total(state, c, args, everyRow)...).jen()) })
 }
 
 // summand returns the vector of integers that an aggregate adds up, if its argument is one as it stands.

@@ -47,14 +47,14 @@ func (u *unit) rowLoop(name, doc string, l *physical.Loop, body func(*function) 
 	statements := body(checked)
 	if deservesTwin(l) {
 		if maySubtotal(l) {
-			few := u.newFunction(l, newProof())
+			few := u.newFunction(l, new(proof))
 			few.subtotals = few.newSubtotals()
 			if statements := body(few); few.subtotals.pay() {
 				offer(few, "FewGroups", "is for batches of few groups, whose bounds let them be summed in 64 bits.", statements)
 			}
 		}
-		proven := u.newFunction(l, newProof())
-		if statements := body(proven); len(proven.proof.conditions) > 0 {
+		proven := u.newFunction(l, new(proof))
+		if statements := body(proven); !proven.proof.isEmpty() {
 			offer(proven, "Unchecked", "is for batches whose bounds rule out NULL and overflow.", statements)
 		}
 	}

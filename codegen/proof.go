@@ -10,16 +10,16 @@ import (
 // proof collects what must hold of a batch for a loop to need no NULL or overflow checks.
 type proof struct {
 	conditions []code
-	// bounds gives, by its key, the place of each magnitude's condition and the limit there.
-	bounds map[string]bound
+	limits     []limit
 }
 
-type bound struct {
-	at      int
-	highest int64
+// limit is a magnitude and what it must stay below.
+type limit struct {
+	magnitude code
+	highest   int64
 }
 
-func newProof() *proof { return &proof{bounds: map[string]bound{}} }
+func (p *proof) isEmpty() bool { return len(p.conditions)+len(p.limits) == 0 }
 
 func (p *proof) add(cond code) {
 	if !slices.ContainsFunc(p.conditions, cond.is) {
@@ -27,21 +27,30 @@ func (p *proof) add(cond code) {
 	}
 }
 
-// require has a magnitude stay below highest. It is computed in floating point, so the limit is a round number safely lower.
+// require has a magnitude stay below highest.
 func (p *proof) require(magnitude code, highest int64) {
-	unit := math.Pow10(int(math.Log10(float64(highest) * 0.99)))
-	cond := infix("<", magnitude, floatCode(math.Floor(float64(highest)*0.99/unit)*unit)).opaque()
-	if old, known := p.bounds[magnitude.key]; !known {
-		p.bounds[magnitude.key], p.conditions = bound{len(p.conditions), highest}, append(p.conditions, cond)
-	} else if highest < old.highest {
-		p.bounds[magnitude.key], p.conditions[old.at] = bound{old.at, highest}, cond
+	if i := slices.IndexFunc(p.limits, func(l limit) bool { return l.magnitude.is(magnitude) }); i >= 0 {
+		p.limits[i].highest = min(p.limits[i].highest, highest)
+	} else {
+		p.limits = append(p.limits, limit{magnitude, highest})
 	}
+}
+
+// condition compares with a round number that is safely lower, since magnitudes are computed in floating point.
+func (l limit) condition() code {
+	safe := float64(l.highest) * 0.99
+	unit := math.Pow10(int(math.Log10(safe)))
+	return infix("<", l.magnitude, floatCode(math.Floor(safe/unit)*unit))
 }
 
 // condition spells the proof, a line for each part.
 func (p *proof) condition() jen.Code {
-	all := p.conditions[0].jen()
-	for _, cond := range p.conditions[1:] {
+	parts := slices.Clone(p.conditions)
+	for _, l := range p.limits {
+		parts = append(parts, l.condition())
+	}
+	all := parts[0].jen()
+	for _, cond := range parts[1:] {
 		all.Op("&&").Line().Add(cond.jen())
 	}
 	return all

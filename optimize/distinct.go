@@ -30,9 +30,7 @@ func rewriteDistinctAggregates(o *optimizer, a *logical.Aggregate) logical.Node 
 	}
 	input := logical.Extend(a.Input, keys.items...)
 	if len(parts) == 1 && all(plain, canRollUp) {
-		partial, final := o.inTwoSteps(plain)
-		first := &logical.Aggregate{Input: input, Keys: distinct(slices.Concat(a.Keys, parts[0].on)), Calls: partial}
-		return &logical.Aggregate{Input: first, Keys: a.Keys, Calls: append(parts[0].calls, final...)}
+		return o.groupTwice(input, a.Keys, parts[0], plain)
 	}
 	if len(plain) > 0 {
 		parts = append(parts, distinctPart{calls: plain})
@@ -55,11 +53,15 @@ func countValuesFirst(o *optimizer, a *logical.Aggregate) logical.Node {
 	c, on := deduplicated(c, a.Keys, &keys)
 	count := logical.AggCall{Column: o.ids.NewColumn("count", vec.BigInt.Type()), Func: function.Count()}
 	c.Func, c.Args = c.Func.Weighted, append(c.Args, logical.Ref(count.Column))
+	return o.groupTwice(logical.Extend(a.Input, keys.items...), a.Keys, distinctPart{on, []logical.AggCall{c}}, plain, count)
+}
+
+// groupTwice computes a part's calls over its distinct rows, and rolls the plain calls up through them.
+// The part's calls may read the results of extra calls in the first grouping.
+func (o *optimizer) groupTwice(input logical.Node, keys []*logical.Column, part distinctPart, plain []logical.AggCall, extra ...logical.AggCall) logical.Node {
 	partial, final := o.inTwoSteps(plain)
-	first := &logical.Aggregate{
-		Input: logical.Extend(a.Input, keys.items...), Keys: distinct(slices.Concat(a.Keys, on)), Calls: append(partial, count),
-	}
-	return &logical.Aggregate{Input: first, Keys: a.Keys, Calls: append(final, c)}
+	first := &logical.Aggregate{Input: input, Keys: distinct(slices.Concat(keys, part.on)), Calls: append(partial, extra...)}
+	return &logical.Aggregate{Input: first, Keys: keys, Calls: append(part.calls, final...)}
 }
 
 // distinctPart is some calls, and the columns besides the keys that make their rows distinct, if any.

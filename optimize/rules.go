@@ -15,7 +15,7 @@ var batches = []batch{
 	once(
 		&rule{"RewriteDistinctAggregates", required, bottomUp, on(rewriteDistinctAggregates)},
 		&rule{"CountValuesFirst", heuristic, bottomUp, on(countValuesFirst)},
-		&rule{"AggregateFromStatistics", costBased, bottomUp, over(aggregateFromStatistics)},
+		&rule{"AggregateFromStatistics", heuristic, bottomUp, over(aggregateFromStatistics)},
 	),
 	toFixedPoint(normalize),
 	// These add conditions that others imply, and would add them again in every round.

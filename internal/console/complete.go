@@ -123,7 +123,7 @@ func (c *console) columns(ctx context.Context, sql string) (names []string) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for _, source := range c.sources(sql) {
-		if script, err := sqlcgen.Parse(ctx, sourceName, "SELECT * FROM "+source); err == nil && ctx.Err() == nil {
+		if script, err := sqlcgen.Parse(ctx, sourceName, "SELECT * FROM "+source); err == nil {
 			fields, _ := c.session.Columns(ctx, script.Statements[0]) // running the statement will tell what is wrong
 			names = appendNames(names, fields)
 		}

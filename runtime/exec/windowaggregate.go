@@ -212,6 +212,7 @@ func (t *windowTree) aggregate(frames []windowRanges) {
 }
 
 // cover merges into a state the fewest nodes that make up a range, from left to right.
+// It is combine with one test for room, since that runs several times for each row.
 func (t *windowTree) cover(state int32, r windowRange) {
 	const mostNodes = 64
 	if len(t.merge.Groups) > vec.BatchSize-mostNodes {

@@ -1,6 +1,8 @@
 package keys
 
 import (
+	"slices"
+
 	"github.com/sqlc-gen/sqlc-gen/runtime/simd"
 	"github.com/sqlc-gen/sqlc-gen/runtime/vec"
 )
@@ -32,9 +34,9 @@ func (x *Index) filterAfter(missed int) simd.Bloom {
 func (s slots) filter(n int) simd.Bloom {
 	filter := make(simd.Bloom, simd.BloomWords(n))
 	var keys [vec.BatchSize]int64
-	for ; len(s) > 0; s = s[min(len(s), len(keys)):] {
+	for part := range slices.Chunk(s, len(keys)) {
 		used := 0
-		for _, slot := range s[:min(len(s), len(keys))] {
+		for _, slot := range part {
 			keys[used] = int64(slot.key)
 			used += int(vec.Bit(slot.entry != 0))
 		}

@@ -2,7 +2,6 @@ package simd
 
 import (
 	"math/bits"
-	"unsafe"
 )
 
 // ByteSet is a set of ASCII characters, or all bytes but those.
@@ -29,14 +28,7 @@ func (s *ByteSet) Mark(m Mask, text string) Mask {
 		m = make(Mask, words, words+words/8)
 	}
 	m = m[:words]
-	done := markBulk(m[:len(text)/64], text, s)
-	if done == words-1 {
-		var last [64]byte // what lies past the text must not be read
-		n := copy(last[:], text[done*64:])
-		done += markBulk(m[done:], unsafe.String(&last[0], len(last)), s)
-		m[words-1] &= 1<<n - 1
-	}
-	for i := done; i < words; i++ {
+	for i := markBulk(m, text, s); i < words; i++ {
 		var word uint64
 		for j, c := range []byte(text[i*64 : min(i*64+64, len(text))]) {
 			word |= (uint64(s.rows[c&15]>>(c>>4)) ^ s.flip) & 1 << (j & 63)

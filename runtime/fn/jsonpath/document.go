@@ -34,23 +34,35 @@ func Valid(text string) bool {
 	return walk(text, nil, func(value) {}) == nil
 }
 
-// children calls visit with each key of an object, or with "" for each element of an array.
-func (v value) children(visit func(key string)) {
-	l := lexerOf(string(v))
-	defer release(l)
-	switch v[0] {
-	case '{':
-		l.Members(0, func(key string, start int) int { visit(jsonlex.TextOf(key)); return l.Value(start) })
-	case '[':
-		l.Elements(0, func(start int) int { visit(""); return l.Value(start) })
-	}
+// countElements returns the length of the array that starts at an offset, and its end.
+func countElements(l *jsonlex.Lexer, at int) (n int64, end int) {
+	end = l.Elements(at, func(start int) int { n++; return l.Value(start) })
+	return n, end
 }
 
-func (v value) arrayLength() (n int64) {
-	if v[0] == '[' {
-		v.children(func(string) { n++ })
+func (v value) arrayLength() int64 {
+	if v[0] != '[' {
+		return 0
 	}
+	l := lexerOf(string(v))
+	defer release(l)
+	n, _ := countElements(l, 0)
 	return n
+}
+
+// keys lists those of an object.
+func (v value) keys() string {
+	if v[0] != '{' {
+		return ""
+	}
+	l := lexerOf(string(v))
+	defer release(l)
+	var keys []byte
+	l.Members(0, func(key string, start int) int {
+		keys = vec.AppendText(keys, jsonlex.TextOf(key))
+		return l.Value(start)
+	})
+	return vec.AsString(keys)
 }
 
 // text returns what a string stands for, and any other value as JSON.

@@ -50,13 +50,7 @@ func ArrayLength(text, path string, expected *Path) (vec.Int128, error) {
 
 // Keys lists the keys at a path, which are none unless it holds an object.
 func Keys(text, path string, expected *Path) (string, error) {
-	return at(text, path, expected, func(v value) string {
-		var keys []byte
-		if v[0] == '{' {
-			v.children(func(key string) { keys = vec.AppendText(keys, key) })
-		}
-		return vec.AsString(keys)
-	})
+	return at(text, path, expected, value.keys)
 }
 
 // Exists reports whether a path leads to a value.

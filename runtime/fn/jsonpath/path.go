@@ -112,8 +112,12 @@ func follow(l *jsonlex.Lexer, at int, steps []step, found func(value)) (end int)
 		return l.Members(at, func(key string, start int) int { return child(start, !taken && jsonlex.TextOf(key) == s.key) })
 	case c == '[' && s.inArray:
 		before := s.index
-		if before < 0 && l.Elements(at, func(start int) int { before++; return l.Value(start) }) == jsonlex.Failed {
-			return jsonlex.Failed
+		if before < 0 {
+			n, end := countElements(l, at)
+			if end == jsonlex.Failed {
+				return end
+			}
+			before += n
 		}
 		return l.Elements(at, func(start int) int { before--; return child(start, before == -1) })
 	}
