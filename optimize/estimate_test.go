@@ -41,3 +41,12 @@ func TestTablesNeedNoStatistics(t *testing.T) {
 		t.Errorf("got %s, want %s", summary(got), summary(want))
 	}
 }
+
+// A join on a column of NULLs keeps no share of its rows, and so may the join above it.
+func TestNothingThinnedIsNothing(t *testing.T) {
+	for _, share := range []float64{0, 0.5} {
+		if s := (spread{distinct: 5, sourceRows: 10}).thinned(10, 0).thinned(1, share); s.distinct != 0 || s.sourceRows != 0 {
+			t.Errorf("a share of %v of nothing has %v values in %v rows", share, s.distinct, s.sourceRows)
+		}
+	}
+}

@@ -30,7 +30,9 @@ type spread struct {
 
 func (s spread) thinned(rows, share float64) spread {
 	if share < 1 {
-		left := func(values float64) float64 { return values * -math.Expm1(math.Log1p(-share)*max(1, rows/values)) }
+		left := func(values float64) float64 {
+			return values * -math.Expm1(math.Log1p(-share)*max(1, rows/max(1, values)))
+		}
 		s.distinct, s.sourceRows = left(s.distinct), left(s.sourceRows)
 		s.aimed = true
 	}
